@@ -1,0 +1,1 @@
+"""Corpora, distant supervision, training and evaluation."""
