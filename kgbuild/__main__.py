@@ -1,0 +1,5 @@
+"""`python -m kgbuild` is the `kgbuild` command."""
+
+from kgbuild.cli.app import main
+
+main()
