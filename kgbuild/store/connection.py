@@ -1,0 +1,93 @@
+"""Opening a database, after checking that it is one that this version may use."""
+
+import sqlite3
+from pathlib import Path
+
+from kgbuild.errors import KgbuildError
+
+APPLICATION_ID = 0x4B474231  # "KGB1", in the file's header
+SCHEMA_VERSION = 1  # the `user_version` that the last migration sets
+
+# A writer holds the lock for one paper or one batch of boards, so a longer wait means it is stuck.
+LOCK_TIMEOUT_SECONDS = 600
+
+
+def connect_readonly(path: Path | str) -> sqlite3.Connection:
+    """A connection that cannot write, and that no writer blocks. An older schema is migrated."""
+    path = Path(path)
+    version = schema_version(path)
+    if version == 0:
+        raise no_database(path)
+    if version < SCHEMA_VERSION:
+        from kgbuild.store.writer import Store
+
+        Store(path).close()
+    return _connect(path, "mode=ro")
+
+
+def connect_writable(path: Path) -> sqlite3.Connection:
+    """For `Store` alone. Transactions are explicit."""
+    connection = _connect(path, "mode=rwc")
+    connection.isolation_level = None
+    return connection
+
+
+def revision(connection: sqlite3.Connection) -> tuple[int, str]:
+    """The number of the last write, and a token that no other database's history shares."""
+    number, token = connection.execute(
+        "SELECT revision, token FROM revisions ORDER BY revision DESC LIMIT 1"
+    ).fetchone()
+    return number, token
+
+
+def schema_version(path: Path) -> int:
+    """0 for a missing or empty file. A foreign or newer database is refused, untouched."""
+    if path.is_dir():
+        raise KgbuildError(f"{path} is a folder, not a database. Give --db a file name.")
+    if not path.exists():
+        return 0
+    connection = _connect(path, "mode=ro")
+    try:
+        application, version, objects = connection.execute(
+            "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
+            " FROM pragma_application_id, pragma_user_version"
+        ).fetchone()
+    except sqlite3.Error as error:
+        raise explain(path, error) from error
+    finally:
+        connection.close()
+    if (application, objects) == (0, 0):
+        return 0
+    if application != APPLICATION_ID:
+        raise KgbuildError(f"{path} is another program's SQLite database. Choose another --db.")
+    if version > SCHEMA_VERSION:
+        raise KgbuildError(f"{path} was written by a newer kgbuild. Upgrade kgbuild to open it.")
+    return int(version)
+
+
+def no_database(path: Path) -> KgbuildError:
+    return KgbuildError(
+        f"There is no database at {path}. Create one with `kgbuild ingest PATH`, or give --db."
+    )
+
+
+def explain(path: Path, error: sqlite3.Error) -> KgbuildError:
+    """SQLite's complaint about the file, with what to do about it."""
+    advice = {
+        sqlite3.SQLITE_NOTADB: "is not a kgbuild database. Choose another --db.",
+        sqlite3.SQLITE_CORRUPT: "is damaged. Restore a copy, or ingest into a new --db.",
+        sqlite3.SQLITE_FULL: "cannot grow: the disk is full. Free some space and run again.",
+        sqlite3.SQLITE_IOERR: "cannot be read or written. Is the disk full or disconnected?",
+        sqlite3.SQLITE_BUSY: "is locked by another program. Close it and run again.",
+        sqlite3.SQLITE_READONLY: "or its folder is read-only.",
+        sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check that its folder exists and is writable.",
+    }.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+    return KgbuildError(f"{path} {advice}" if advice else f"{path}: {error}")
+
+
+def _connect(path: Path, options: str) -> sqlite3.Connection:
+    uri = f"{path.resolve().as_uri()}?{options}"
+    try:
+        return sqlite3.connect(uri, uri=True, timeout=LOCK_TIMEOUT_SECONDS)
+    except sqlite3.Error as error:
+        raise explain(path, error) from error
