@@ -1,0 +1,91 @@
+"""The numbers in a table cell."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+
+class Number(NamedTuple):
+    value: float
+    decimals: int
+    spread: float | None = None
+    aside: float | None = None  # an unsigned number in brackets: a deviation or a second score
+    unit: str = ""  # anything but %: "M", "ms", "×"
+    sign: str = ""
+    part: int = 0  # its place in "45.2/49.7"
+
+
+_LONGEST_CELL = 100
+_PLAIN = str.maketrans("−–—‒‐‑∓·", "------±.", "*∗⋆★†‡§¶♠♣♡♢♦◇⋄△‖∼~≈_^{}$")
+_DIGITS = r"\d{1,3}(?:[, ]\d{3})+(?![\d,])(?:\.\d+)?|\d+,\d{1,2}(?!\d)|0,\d+|\d*\.\d+|\d+\.?"
+_SCORE = re.compile(
+    rf"""(?P<sign>[-+↑↓]?)\ ?(?P<digits>{_DIGITS})(?P<power>[eE][-+]?\d\d?|\ ?[×x]\ ?10-\d\d?)?
+    \ ?(?:%|°|dB|[cm]m|(?P<unit>[KkMBGTxX×hs]|m|[mµμ]s|[KMGT]i?B|min|sec|hrs?|hours|days|fps|FPS))?
+    (?:\ ?[(\[]?\ ?(?:±|\+/?-)\ ?(?P<spread>{_DIGITS})(?:[eE]-\d\d?)?\ ?%?\ ?[)\]]?)?
+    (?:\ ?\(\ ?(?P<aside>{_DIGITS})\ ?%?\ ?\))?
+    (?:\ ?[(\[][^()\[\]]*[)\]]|\ ?[+↑↓▲▼]\ ?(?:[\d.]+%?)?|\ ?-\d*\.\d+%?|\ (?P<small>\d*\.\d+)%?)*
+    (?:\ ?[a-d])?""",
+    re.VERBOSE,
+)
+# A subscript that was run into its score: 93.5₀.₂ arrives as "93.50.2".
+_FUSED = re.compile(
+    r"(\d+\.\d)\d\.\d|(\d+\.\d\d)\d\.\d\d|(\d+\.\d{3})\d\.\d{3}|(\d\.\d{4})0\.\d{4}"
+)
+_SEPARATOR = re.compile(r"(?<!\+)[/|;](?![^(]*\))|(?<=\d), (?![^(\[]*[)\]])")
+_MISSING = re.compile(r"[-.?/ ]*|n\.?/?a\.?|oo[mt]|nan|n/r", re.IGNORECASE)
+_SIZE = re.compile(r"(?<![\w.])(?:(\d+) ?[x×] ?)?(\d+(?:\.\d+)?) ?([KMB]|b|[mb]illion)\b")
+SCALES = {"k": 1e3, "m": 1e6, "b": 1e9, "g": 1e9, "t": 1e12}
+
+
+def is_missing(text: str) -> bool:
+    """Whether the cell stands for no value: empty, a dash, "n/a"."""
+    return bool(_MISSING.fullmatch(text.translate(_PLAIN)))
+
+
+@lru_cache(maxsize=20_000)
+def parse_numbers(text: str) -> tuple[Number, ...]:
+    """The numbers of a cell that holds nothing else. A cell with words has none."""
+    if len(text) > _LONGEST_CELL:
+        return ()
+    numbers = []
+    for index, part in enumerate(_SEPARATOR.split(text.translate(_PLAIN))):
+        if number := _parse_part(part.strip(), index):
+            numbers.append(number)
+        elif not is_missing(part):
+            return ()
+    return tuple(numbers)
+
+
+def parse_size(text: str) -> float | None:
+    """The parameter count in a name such as "LLaMA-2 7B". "8x7B" states no total."""
+    match = _SIZE.search(text)
+    if not match or match[1] or match[3] == "K":
+        return None
+    return round(float(match[2]) * SCALES[match[3][0].lower()])
+
+
+def _parse_part(text: str, index: int) -> Number | None:
+    if fused := _FUSED.fullmatch(text):
+        text = fused[fused.lastindex or 0]
+    match = _SCORE.fullmatch(text)
+    if not match:
+        return None
+    digits = _plain_digits(match["digits"])
+    if match["small"] and float(match["small"]) > float(digits) / 3:
+        return None  # two scores in one cell, and nothing to say which belongs to the column
+    power = re.sub(r" ?[×x] ?10", "e", match["power"] or "")
+    return Number(
+        value=float(("-" if match["sign"] == "-" else "") + digits + power),
+        decimals=len(digits.partition(".")[2]),
+        spread=float(_plain_digits(match["spread"])) if match["spread"] and not power else None,
+        aside=float(_plain_digits(match["aside"])) if match["aside"] else None,
+        unit=match["unit"] or "",
+        sign=match["sign"],
+        part=index,
+    )
+
+
+def _plain_digits(digits: str) -> str:
+    if re.fullmatch(r"\d+,\d{1,2}|0,\d+", digits):
+        return digits.replace(",", ".")
+    return digits.replace(",", "").replace(" ", "")

@@ -1,0 +1,143 @@
+"""Scores that the authors claim in a sentence."""
+
+import re
+from collections.abc import Iterator
+
+from kgbuild.document import Box, Section
+from kgbuild.result import Reading
+from kgbuild.results import vocabulary as words
+from kgbuild.results.context import distinct, dominant, split_in_prose
+from kgbuild.results.names import Found
+from kgbuild.results.numbers import parse_numbers
+from kgbuild.results.paper import Paper, sentences
+
+_LONGEST_SENTENCE = 600
+_SCORE = re.compile(
+    r"(?<![\w.@+−–-])(\d{1,3}\.\d+|\d\d(?= ?%))( ?%)?( ?± ?\d+\.\d+%?)?(?![\w]|\.\d)"
+)
+_ACHIEVES = re.compile(
+    r"achiev|obtain|reach|attain|yield|establish|\bsets?\b|\bsetting a|\bscor(?:es|ing)\b|\bgets?\b|push|deliver"
+)
+_AUTHORS = re.compile(r"\b(?:[Ww]e|[Oo]urs?|[Tt]he proposed|This (?:paper|work))\b")
+# What may stand between a metric and its score, in either order.
+_METRIC_THEN_SCORE = re.compile(
+    r"(?: scores?| rates?| values?)?(?: \(\w+\))? ?(?:of|is|at|to|=|:)? (?:only )?"
+)
+_SCORE_THEN_METRIC = re.compile(r" ?(?:dB )?(?:in |of |\()?(?:(?:test|validation|dev)(?: set)? )?")
+_CHANGE_BEFORE = re.compile(
+    r"(?i)\b(?:by|from|over|than|about|around|nearly|almost|least|up to|within|vs\.?|versus|above|below"
+    r"|(?:gain|improvement|increase|drop|margin|boost|reduction|decrease|gap)s? (?:\w+ ){0,3}?of)"
+    r" (?:an? |the )?(?:\w+ )?(?:[\d.]+%?(?: [\w@-]+)?(?:,|,? and| ?/) ?)*$"
+)
+_CHANGE_AFTER = re.compile(
+    r"(?i)\)?(?: (?:scores?|points?))?,? (?:higher|lower|better|worse|more|less|improve|gain|increase|drop|boost"
+    r"|absolute|relative|reduction|over|above|below|degradation|decrease|loss|gap|margin)"
+)
+_OTHERS = re.compile(
+    r"(?i)compar|\bthan\b|previous|prior|baseline|whereas|while|et al|outperform|surpass|\bvs\b|"
+    r"human|existing|best published|without|\bif\b|respectively"
+)
+
+
+def read_prose(paper: Paper, in_tables: list[Reading]) -> list[Reading]:
+    """The claims whose number stands in no table, each once."""
+    seen = {
+        round(reading.value * scale, decimals)
+        for reading in in_tables
+        for scale in (1, 100, 0.01)
+        for decimals in (1, 4)
+    }
+    readings = []
+    for index, section in enumerate(paper.document.sections):
+        if re.search(r"(?i)related|background|ablation", section.heading):
+            continue
+        for start, sentence in sentences(section.text):
+            if len(sentence) > _LONGEST_SENTENCE or not _SCORE.search(sentence):
+                continue
+            for offset, reading in _claims(sentence, paper):
+                if round(reading.value, 4) not in seen:
+                    seen.add(round(reading.value, 4))
+                    reading.section, reading.box = index, _box(section, start + offset)
+                    readings.append(reading)
+    return readings
+
+
+def _claims(sentence: str, paper: Paper) -> Iterator[tuple[int, Reading]]:
+    subjects = [match.start() for match in _AUTHORS.finditer(sentence)]
+    subjects += [sentence.index(name) for name in paper.own_names if name in sentence]
+    if not subjects or not _ACHIEVES.search(sentence):
+        return
+    metrics = paper.names.find("metric", sentence)
+    scores = list(_SCORE.finditer(sentence))
+    for part, score in enumerate(scores):
+        metric = _metric_of(score, metrics, sentence)
+        subject = max((at for at in subjects if at < score.start()), default=None)
+        if not metric or subject is None or _OTHERS.search(sentence, subject, score.start()):
+            continue
+        start, end = min(metric.start, score.start()), max(metric.end, score.end())
+        changes = (_CHANGE_BEFORE.search(sentence, 0, at) for at in (start, score.start()))
+        if any(changes) or _CHANGE_AFTER.match(sentence, end) or "respectively" in sentence[end:]:
+            continue
+        dataset = _dataset_of(score, scores, sentence, paper)
+        if not dataset:
+            continue
+        number = parse_numbers(score[0])[0]
+        name = _method_of(sentence[: score.start()], paper)
+        tasks = distinct(paper.names.find("task", sentence))
+        settings = words.SETTING.findall(sentence)
+        yield (
+            score.start(),
+            Reading(
+                value=number.value,
+                printed=score[0],
+                spread=number.spread,
+                task_text=tasks[0] if len(tasks) == 1 else dominant(paper.throughout("task")),
+                dataset_text=dataset,
+                metric_text=metric.text,
+                method_text=name if name and name in sentence else None,
+                method=name,
+                split=split_in_prose(sentence),
+                setting=settings[0] if len(settings) == len(scores) == 1 else None,
+                role="own",
+                sentence=sentence,
+                part=part,
+            ),
+        )
+
+
+def _metric_of(score: re.Match[str], metrics: list[Found], sentence: str) -> Found | None:
+    after = [
+        m
+        for m in metrics
+        if _SCORE_THEN_METRIC.fullmatch(sentence[score.end() : m.start]) and m.start >= score.end()
+    ]
+    before = [m for m in metrics if _METRIC_THEN_SCORE.fullmatch(sentence[m.end : score.start()])]
+    return next(iter(after + before), None)
+
+
+def _dataset_of(
+    score: re.Match[str], scores: list[re.Match[str]], sentence: str, paper: Paper
+) -> str | None:
+    """The sentence's only dataset, or the one that stands with this score and with no other."""
+    hits = paper.names.tested_on(sentence)
+    if len(names := distinct(hits)) < 2:
+        return next(iter(names), None)
+    start = max((other.end() for other in scores if other.end() <= score.start()), default=0)
+    end = min((o.start() for o in scores if o.start() >= score.end()), default=len(sentence))
+    if hits[0].start > scores[0].start():
+        beside = [hit for hit in hits if score.end() <= hit.start < end]
+    else:
+        beside = [hit for hit in hits if start <= hit.start < score.start()]
+    return beside[0].text if len(beside) == 1 else None
+
+
+def _method_of(text: str, paper: Paper) -> str | None:
+    """The paper's method, with the variant that the sentence names: "Swin-L", "Qwen 72B"."""
+    for name in paper.own_names:
+        if named := re.findall(rf"{re.escape(name)}[\w+-]*(?: \d+(?:\.\d)?B\b)?", text):
+            return str(named[-1])
+    return next(iter(paper.own_names), None)
+
+
+def _box(section: Section, offset: int) -> Box | None:
+    return next((p.box for p in section.placements if p.start <= offset < p.end), None)

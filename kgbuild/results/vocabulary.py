@@ -1,0 +1,143 @@
+"""The words that papers use around their scores, whatever the field."""
+
+import re
+from typing import Final
+
+
+def _words(pattern: str) -> re.Pattern[str]:
+    """Whole words in any case. In `pattern`, white space is ignored and _ is an optional gap."""
+    spelled = re.sub(r"\s+", "", pattern).replace("_", "[-_ ]?")
+    return re.compile(rf"(?<![^\W\d_])(?:{spelled})(?![^\W\d_])", re.IGNORECASE)
+
+
+_METRIC_KINDS: Final = r"""
+    (?:top_\d+|rank_\d+|macro|micro|mean|average[d]?|avg\.?|weighted|overall|balanced|median|
+       word|character|phone(?:me)?|equal|classification|absolute|squared?|root|relative|pixel|
+       joint|goal|execution|(?:un)?labell?ed|normali[sz]ed|angular|end_point|box|mask|frame|video)_"""
+_METRIC_NAMES: Final = r"""
+    accurac(?:y|ies)|[mb]?accu?\.?|error_rates?|errors?|err\.|precision|recall|
+    f_(?:1|0\.5)(?:_(?:score|measure)s?)?|f_(?:score|measure)s?|(?:sacre)?bleu|rouge(?:_(?:l|su4))?|meteor|
+    cider(?:_d)?|chrf|bertscore|bleurt|perplexit(?:y|ies)|ppl|psnr|(?:ms_)?ssim|lpips|niqe|[sr]?fid|fvd|
+    inception_scores?|[mc]?iou|jaccard|dice|dsc|(?:roc_|pr_)?auc(?:_(?:roc|pr))?|auroc|auprc?|mrr|n?dcg|
+    hits?(?=_@)|hit_(?:rate|ratio)|pass(?=_@)|maj1?(?=_@)|[rph](?=@)|hr(?=@)|top_[15](?!\d)|rank_\d+|
+    mae|r?mse|s?mape|nme|wer|cer|eer|exact_match|nll|bpc|bpd|bits_(?:per|/)_(?:dim\w*|char\w*|byte)|
+    (?:negative_)?log_likelihoods?|(?:pa_|[pn]_)?mpjpe|pckh?|epe|mota|motp|idf1|hota|pesq|e?stoi|
+    (?:si_)?s[dn]ri?|nmi|mcc|(?:spearman|pearson|matthews?|kendall)(?:['’]?s)?(?:_corr(?:elations?|\.)?)?|
+    correlations?|srcc|srocc|plcc|(?:success|win|solve|pass|detection|recognition)_rates?|
+    sensitivity(?=_and_spec)|specificity|chamfer_distance|hausdorff_distance|smatch|ece|fpr|tpr|
+    (?-i:m?AP|MAP|EM|[UL]AS|PQ|NDS|ARI|MOS|TER|SPICE|SPL|SARI|(?:min)?[AF]DE|OA|BPB|CMC)"""
+METRIC: Final = _words(
+    rf"(?:{_METRIC_KINDS}){{0,3}}(?:{_METRIC_NAMES})"
+    r"(?:_@_(?:\d*\.?\d+|[kn])|-?\d{1,2}(?![\d.%]))?(?:_(?:accuracy|error(?:_rate)?|acc\.?))?"
+)
+# Too short or too common to trust in a sentence, but plain as a heading.
+METRIC_HEADING: Final = re.compile(
+    r"(?:[PRF]|[BR]-?[1-4L]|RG-?[12L]|B@\d|R\^?[2²]|IS|KID|MR|SR|CD|EMD|[SR]Q|AR|PER|DER|J&F|ρ|τ|"
+    r"(?i:prec?|rec|err|score|loss|sens?|sensitivity|spec|corr|success|reward|return|kappa|"
+    r"abs ?rel|sq ?rel|rel|rms|log ?10|m?ap ?[sml]|m?ap ?(?:bb|box|mask|mk?|b)\w*|"
+    r"δ.{0,12}|[mfs]ax ?f\w?|[fse] ?[αβξϕφm]\w?))\.?"
+)
+ARROW: Final = re.compile(r"[(\[]? ?(?:[↑⇑⬆]|([↓⇓⬇])) ?[)\]]?")
+BETTER: Final = _words(
+    r"(?:(higher|larger)|lower|smaller)_(?:\w+_)?(?:is|are|the|means?|indicates?)_better"
+)
+
+SIZE: Final = _words(r"params?\.?|parameters?|paras?\.?|model_size|\#_p|weights")
+NOT_A_SCORE: Final = _words(
+    r"""params?|parameters?|paras?|[gmtbk]?flops?|[gm]?macs?|[gm]?m(?:ult)?_adds?|sizes?|(?:run_)?times?|
+    latency|speed(?:_up)?|throughput|fps|hz|memory|mem|storage|costs?|[gtc]pus?|hours?|days|
+    ms|secs?|seconds|[mg]b|years?|venue|epochs?|iter(?:ation)?s?|steps|batch|lr|learning_rate|
+    weight_decay|momentum|warm_?up|layers|heads|dims?|dimensions?|channels|width|hidden|
+    resolution|vocab(?:ulary)?|length|len|number|num|count|no\.|
+    p_values?|std|stdev|deviation|variance|
+    improve(?:ments?)?|impro?v?|gains?|diff(?:erence)?|gap|drop|delta|increase|decrease|reduction"""
+)
+# These name a count or a hyper-parameter only when they stand alone.
+NOT_A_SCORE_ALONE: Final = re.compile(
+    r"#.*|.*[Δ∆△].*|[a-zα-ορ-ω]|[NKLTHD]|(?i:depth|layer|blocks?|frames?|views?|crops?|clips?|shots?|"
+    r"tokens|words|sentences|documents|docs|images|videos|samples|examples|instances|classes|"
+    r"categories|nodes|edges|features|entities|relations|users|items|interactions|questions|"
+    r"density|sparsity|dropout|stride|kernel|input|res\.?|scale|seed|id|index|row|ref\.?|rank|"
+    r"ratio|bits|threshold|temperature|exp\.?|data|points|queries|beam|stages?)"
+)
+
+SPLITS: Final = {
+    "dev": _words(r"dev(?:el(?:opment)?)?|(?:mini_)?val(?:id(?:ation)?)?"),
+    "test": _words(r"test(?:ing)?(?:_(?:dev|std|standard|challenge))?"),
+    "train": _words(r"train(?:ing)?"),
+}
+SPLIT_IN_PROSE: Final = _words(
+    r"""(?<!cross[-\x20])(?:test_(?:dev|std)|minival|val_?20\d\d|
+    (?:dev(?:elopment)?|val(?:idation)?|test(?:ing)?)(?=\)?(?:\x20(?:and|/)\x20\w+)?_
+      (?:sets?|splits?|data(?:sets?)?|server|results?|accurac|error|perplex|performance|scores?|f1))|
+    dev|val|(?<=and\x20)test|(?<=/)test)"""
+)
+SETTING: Final = _words(
+    r"""(?:\d+_way,?_)?(?:\d+|zero|one|five|few)_shots?|\d+_way|ensembles?|single_(?:model|crop|scale)|
+    (?:10|ten|multi)_crop|multi_scale_(?:test\w*|inference)|fine_?tun(?:ed|ing)|linear_(?:prob\w+|eval\w*)|
+    (?:(?:with|w/|no|without|w/o)_)?(?:extra|external|additional)_(?:training_)?data|
+    chain_of_thought|cot|self_consistency|majority_voting|tool_(?:integrated|use)|(?:closed|open)_book|
+    \d[\d.,]*_[%k]?_(?:of_(?:the_)?)?(?:labels|label(?:l)?ed)|best_of_(?:\d+|five|ten)|
+    transductive|inductive|re_?ranking"""
+)
+AVERAGE: Final = re.compile(r"(?i:avg|ave|average|mean|overall|all|total|full)\.?")
+
+OWN: Final = _words(r"ours?|this_(?:work|paper|study)|(?:the_)?proposed")
+REPRODUCED: Final = _words(
+    r"""re_?(?:produc|implement|impl|run|ran|train|evaluat)\w*\.?|repro\.?|replicat\w+|
+    (?:our|my)_(?:own_)?(?:re_)?(?:impl\w*\.?|runs?|evaluation)|(?:implemented|run|trained|evaluated|obtained)_by_us|
+    we_(?:ran|run|implemented)|(?:released|official|public|open_source)_(?:code|implementation|checkpoint)s?"""
+)
+REMOVAL: Final = re.compile(r"^[-−–—] ?\w|\bw/o\b|\bwithout\b|^no\b|\bremov|\bwo/", re.IGNORECASE)
+EXTENSION: Final = re.compile(r"[-−–—+↪→&] ?\S|w/|(?:with|without|no|plus) ", re.IGNORECASE)
+TICK: Final = re.compile(r"[✓✔√☑•●]+|(?i:yes|y)")
+CROSS: Final = re.compile(r"[✗✘×✕☓○x]+|(?i:no|n)")
+
+ABLATION: Final = _words(
+    r"""ablat\w+|(?:effects?|impacts?|influences?|effectiveness|contributions?|importance|role|choices?)_of|
+    sensitivity_(?:to|of|analysis|study)|varying|component_analysis|design_choices|variants_of"""
+)
+RESULTS: Final = _words(
+    r"""results?|performances?|compar\w+|evaluat\w+|scores?|ablat\w+|state_of_the_art|sota|
+    baselines?|outperforms?|benchmark(?:ing)?|best|effects?|impact"""
+)
+NOT_RESULTS: Final = _words(
+    r"""statistics?|stats|hyper_?param\w+|(?:architectur\w+|network|model|training|implementation)_
+    (?:details|configurations?|specifications?|settings)|
+    (?:summary|overview|details|descriptions?|characteristics|properties|comparisons?|sizes?|list)_(?:of|for)_
+    (?:[\w-]+\x20){0,4}(?:data_?sets?|corpora|corpus|benchmarks)(?=_(?:used|in\x20|[.,:]|$))|
+    (?:^|(?<=^the\x20))(?:number|distribution|counts?|frequenc\w+|configurations?|architectures?|notations?|data_?sets?_used)|
+    confusion_matrix|p_values|(?:run(?:ning)?|inference|training|computation(?:al)?|execution)_(?:times?|costs?|speed)"""
+)
+
+# What a column of labels holds, by its heading.
+LABEL_HEADINGS: Final = {
+    "size": SIZE,
+    "detail": _words(
+        r"backbones?|encoders?|venue|publication|pub|source|year|type|category|modality"
+    ),
+    "method": _words(
+        r"methods?|models?|systems?|approach(?:es)?|algorithms?|architectures?|arch|networks?|variants?|detectors?|trackers?|agents?"
+    ),
+    "setting": _words(
+        r"settings?|shots?|pre_?train\w*|train\w*|supervision|protocol|prompt\w*|extra"
+    ),
+    "dataset": _words(
+        r"data_?sets?|benchmarks?|corpus|corpora|test_sets?|games?|environments?|data"
+    ),
+    "metric": _words(r"metrics?|measures?"),
+    "task": _words(r"tasks?"),
+    "subset": _words(
+        r"languages?|lang|class(?:es)?|categories|subsets?|domains?|subjects?|scale|horizon|scenes?|sequences?|splits?"
+    ),
+}
+CITATION: Final = re.compile(
+    r" ?\[[^\[\]]*(?:\d|\?)[^\[\]]*\]| ?\([^()]*(?:[a-z.,] ?(?:19|20)\d\d[a-z]?|et al\.?)\)"
+)
+DIFFERENCE: Final = re.compile(
+    r"(?i)(?:(?:relative|absolute|abs\.?|rel\.?|avg\.?|%) )?(?:[Δ∆△]|improv\w*\.?|gains?|diff(?:erence)?\.?|p-value)"
+    r"(?: ?\(.*\)| ?%| (?:over|vs\.?) .*)?"
+)
+COST: Final = _words(
+    r"[gmtbk]?flops?|[gm]?macs?|(?:run_)?times?|latency|speed|throughput|fps|memory|venue|publication|pub|year|ref\w*"
+)
