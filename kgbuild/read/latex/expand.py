@@ -1,0 +1,311 @@
+"""Expand a paper's own macros and follow its includes, leaving only built-in commands."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from kgbuild.read.latex import commands
+from kgbuild.read.latex.conditions import Conditions
+from kgbuild.read.latex.files import find_file, read_text
+from kgbuild.read.latex.macros import DEFINERS, Definitions, Macro, environment_keys
+from kgbuild.read.latex.symbols import ACCENTS, SYMBOLS
+from kgbuild.read.latex.tokens import Stream, Tokens, plain, tokenize
+
+MAX_DEPTH = 100  # macros and files inside one another
+_FILE_NAME = re.compile(r"\s*\S+")
+_DOCUMENT_BODY = re.compile(r"(?s)\\begin ?\{document\}(.*?)(?:\\end ?\{document\}|\Z)")
+_ACRONYMS = "gls Gls glspl Glspl acrshort acrshortpl glsentryshort ac Ac acs acp acf acl"
+_IMPORTS = "import subimport inputfrom subinputfrom includefrom subincludefrom"
+
+# Papers restyle these through TeX's internals, but their meaning stays.
+_RESTYLED = "begin end hline cline label footnote thanks url item par textbf bf bfseries xspace and"
+_FIXED = frozenset(
+    [
+        *("\\" + name for name in _RESTYLED.split()),
+        *("\\" + name for name in "caption paragraph subparagraph appendix maketitle".split()),
+        *("\\" + name for name in "title author abstract bibitem ref eqref \\ input".split()),
+        *("\\" + name for name in "multicolumn multirow includegraphics bibliography".split()),
+        *("\\" + name for name in "cite citep citet newcite shortcite citeauthor".split()),
+        *("\\" + name for name in "toprule midrule bottomrule cmidrule newblock".split()),
+        *commands.HEADINGS,
+        *commands.SIZES,
+        *(key for name in commands.ENVIRONMENTS for key in environment_keys(name)),
+    ]
+)
+
+
+class _Active(NamedTuple):
+    """A macro or file whose tokens are being read."""
+
+    name: str
+    height: int  # of the stream beneath its tokens
+    written: int  # length of the output when it began
+    folder: Path | None = None
+
+
+class Expander:
+    def __init__(self, main: Path, root: Path) -> None:
+        self._main = main
+        self._root = root
+        self._stream = Stream([])
+        self._output: Tokens = []
+        self._active: list[_Active] = []
+        self._macros = dict(_prelude())
+        self._conditions = Conditions(self._stream, self._macros)
+        self._styles: set[Path] = set()
+        self._has_bibliography = False
+        self.bib_files: list[Path] = []
+        self.biblatex_bbl = ""
+        self._handlers: dict[str, Callable[[str], None]] = {
+            **self._conditions.handlers,
+            **dict.fromkeys(DEFINERS, self._define),
+            **{"\\" + name: self._acronym for name in _ACRONYMS.split()},
+            **{"\\" + name: self._import for name in _IMPORTS.split()},
+            **dict.fromkeys(["\\input", "\\include", "\\subfile", "\\@@input"], self._input),
+            **dict.fromkeys(["\\usepackage", "\\RequirePackage"], self._use_package),
+            **dict.fromkeys(["\\bibliography", "\\addbibresource"], self._bibliography),
+            **dict.fromkeys(["\\begin", "\\end"], self._environment),
+            "\\let": self._let,
+            "\\csname": self._csname,
+            "\\expandafter": self._expand_after,
+            "\\endinput": self._end_input,
+            "\\excludecomment": self._exclude_comment,
+            "\\newcolumntype": self._column_type,
+        }
+
+    def expand_main(self) -> Tokens:
+        self._push_file(self._main)
+        return self._run()
+
+    def expand(self, source: str) -> Tokens:
+        """Expand more text, such as a field of the bibliography, with the paper's macros."""
+        self._stream.push(tokenize(source))
+        return self._run()
+
+    def _run(self) -> Tokens:
+        stack, macros, handlers = self._stream.stack, self._macros, self._handlers
+        output = self._output = []
+        active = self._active
+        while stack:
+            token = stack.pop()
+            if token[0] != "\\":
+                output.append(token)
+                continue
+            while active and active[-1].height > len(stack):
+                active.pop()
+            if token in macros:
+                self._call(token)
+            elif token in handlers:
+                handlers[token](token)
+            elif token.startswith("\\if") and self._conditions.is_conditional(token):
+                self._conditions.branch(token)
+            else:
+                output.append(token)
+        active.clear()
+        return output
+
+    def _call(self, name: str) -> None:
+        macro = self._macros[name]
+        if macro.final:
+            self._output += macro.body
+        elif len(self._active) >= MAX_DEPTH:
+            self._stop_recursion(name)
+        else:
+            body = macro.apply(self._stream)
+            self._active.append(_Active(name, len(self._stream.stack), len(self._output)))
+            self._stream.push(body)
+
+    def _stop_recursion(self, name: str) -> None:
+        """Undo a macro that calls itself without end. From here on it prints nothing."""
+        names = [entry.name for entry in self._active]
+        if name not in names:
+            return  # the culprit is another, which comes by again
+        first = names.index(name)
+        del self._stream.stack[min(entry.height for entry in self._active[first:]) :]
+        del self._output[self._active[first].written :]
+        del self._active[first:]
+        self._macros[name] = Macro([], [])
+
+    def _define(self, command: str) -> None:
+        for name, macro in DEFINERS[command](self._stream).items():
+            if name == "\\@captype":
+                self._output += ["\\captiontype", "{", *macro.body, "}"]
+            elif command in ("\\edef", "\\xdef") and name in macro.body:
+                continue  # builds on its own value, which only TeX knows
+            elif command != "\\providecommand" or not self._is_defined(name):
+                self._set(name, macro)
+
+    def _is_defined(self, name: str) -> bool:
+        return name in self._macros or _is_built_in(name)
+
+    def _set(self, name: str, macro: Macro) -> None:
+        restyles = _is_built_in(name) and (name in macro.body or _uses_internals(macro))
+        if name not in _FIXED and not restyles and name not in DEFINERS:
+            self._macros[name] = macro
+
+    def _let(self, _: str) -> None:
+        name = plain(self._stream.argument())
+        if name == "\\csname":
+            name = "\\" + plain(self._stream.until("\\endcsname", limit=50))
+        self._stream.take("=")
+        target = plain(self._stream.argument())
+        if not target or self._conditions.alias(name, target):
+            return
+        if target in ("\\relax", "\\undefined") or name == target:
+            self._macros.pop(name, None)
+        else:
+            alias = Macro([], [target], final=target not in self._handlers)
+            self._set(name, self._macros.get(target, alias))
+
+    def _name(self, tokens: Tokens | None) -> str:
+        """A file or command name, which may be spelled with macros that take no arguments."""
+        for _ in range(5):
+            if not tokens or not any(token in self._macros for token in tokens):
+                break
+            parts = (self._macros[t].body if t in self._macros else [t] for t in tokens[:50])
+            tokens = [token for part in parts for token in part[:50]]
+        return plain(tokens).replace("\\_", "_")
+
+    def _csname(self, _: str) -> None:
+        self._stream.push(["\\" + self._name(self._stream.until("\\endcsname", limit=50))])
+
+    def _expand_after(self, _: str) -> None:
+        stack = self._stream.stack
+        if len(stack) >= 2 and stack[-2] == "\\csname":
+            first = stack.pop()
+            self._csname(stack.pop())
+            stack.append(first)
+
+    def _acronym(self, _: str) -> None:
+        key = self._stream.arguments("som")[2] or []
+        macro = self._macros.get(f"\\acronym {plain(key)}")
+        self._stream.push(macro.body if macro else key)
+
+    def _column_type(self, command: str) -> None:
+        """Pass the definition on, with the parameters taken out: they only give widths."""
+        name, count, _, body = self._stream.arguments("moom")
+        body = [token for token in body or [] if token[0] != "#"]
+        self._stream.push(["{", *(name or []), "}", "{", *(count or []), "}", "{", *body, "}"])
+        self._output.append(command)
+
+    def _exclude_comment(self, _: str) -> None:
+        begin, end = environment_keys(plain(self._stream.argument()))
+        self._set(begin, Macro([], ["\\iffalse"]))
+        self._set(end, Macro([], []))
+
+    def _environment(self, command: str) -> None:
+        name = self._name(self._stream.argument())
+        key = f"{command} {name}"
+        if key not in self._macros:
+            self._output.append(key)
+        elif self._macros[key].body == ["\\iffalse"]:
+            self._skip_environment(name)
+        else:
+            self._call(key)
+
+    def _skip_environment(self, name: str) -> None:
+        stack = self._stream.stack
+        while stack and not (stack.pop() == "\\end" and plain(self._stream.argument()) == name):
+            pass
+
+    def _find(self, name: str, suffix: str) -> Path | None:
+        inner = [entry.folder for entry in reversed(self._active) if entry.folder]
+        folders = dict.fromkeys([self._main.parent, self._root, *inner])
+        self._stream.spend(2000)
+        return find_file(name, suffix, folders, self._root)
+
+    def _input(self, _: str) -> None:
+        stream = self._stream
+        if stream.peek() == "{":
+            name = self._name(stream.argument())
+        else:
+            name = stream.match(_FILE_NAME)
+            while stream.stack[-1:] == ["_"]:
+                name += stream.stack.pop() + stream.match(_FILE_NAME)
+        self._push_file(self._find(name, ".tex"))
+
+    def _import(self, _: str) -> None:
+        _star, folder, name = self._stream.arguments("smm")
+        self._push_file(self._find(f"{self._name(folder) or '.'}/{self._name(name)}", ".tex"))
+
+    def _push_file(self, path: Path | None) -> None:
+        if path is None or len(self._active) >= MAX_DEPTH:
+            return
+        if any(entry.name == str(path) for entry in self._active):
+            return  # a loop of includes
+        source = read_text(path)
+        tokens = tokenize(source)
+        is_inner_document = self._output and "\\documentclass" in tokens[:50]
+        if is_inner_document and "\\begin document" in self._output:
+            body = _DOCUMENT_BODY.search(source)
+            tokens = tokenize(body[1]) if body else tokens
+        height = len(self._stream.stack)
+        self._active.append(_Active(str(path), height, len(self._output), path.parent))
+        self._stream.push([*tokens, " "])
+
+    def _end_input(self, _: str) -> None:
+        files = [entry for entry in self._active if entry.folder]
+        if len(files) > 1:
+            del self._stream.stack[files[-1].height :]
+
+    def _use_package(self, _: str) -> None:
+        for name in self._name(self._stream.arguments("omo")[1]).split(","):
+            path = self._find(name.strip() + ".sty", "")
+            if path is not None and path not in self._styles:
+                self._styles.add(path)
+                self._read_style(path)
+
+    def _read_style(self, path: Path) -> None:
+        """Take the plain macros of a local package; the rest is a venue's page layout."""
+        for name, macro in _definitions(read_text(path)).items():
+            if not self._is_defined(name) and "@" not in name and not _uses_internals(macro):
+                self._set(name, macro)
+
+    def _bibliography(self, command: str) -> None:
+        names = self._name(self._stream.arguments("om")[1]).split(",")
+        self.bib_files += filter(None, (self._find(name, ".bib") for name in names))
+        if self._has_bibliography:
+            return
+        others = sorted(path.name for path in self._main.parent.glob("*.bbl"))
+        # A folder of single-file papers may hold another paper's .bbl.
+        lone = others if len(others) == 1 and not self._is_shared(others[0]) else []
+        for name in [self._main.stem + ".bbl", *lone]:
+            if path := self._find(name, ""):
+                self._has_bibliography = True
+                if "\\entry{" in (source := read_text(path)):
+                    self.biblatex_bbl = source
+                elif command == "\\bibliography":
+                    self._push_file(path)
+                return
+
+    def _is_shared(self, bbl_name: str) -> bool:
+        return (self._main.parent / bbl_name).with_suffix(".tex").exists()
+
+
+def _is_built_in(name: str) -> bool:
+    tables = (commands.NODES, commands.SILENT, commands.REGISTERS, SYMBOLS, ACCENTS)
+    return any(name in table for table in tables)
+
+
+def _uses_internals(macro: Macro) -> bool:
+    return any("@" in token and token[0] == "\\" and token != "\\@" for token in macro.body)
+
+
+def _definitions(source: str) -> Definitions:
+    """The definitions that stand outside any group."""
+    stream = Stream(tokenize(source, at_is_letter=True))
+    found: Definitions = {}
+    while stream.stack:
+        token = stream.stack.pop()
+        if token in DEFINERS:
+            found.update(DEFINERS[token](stream))
+        elif token == "{":
+            stream.until("}")
+    return found
+
+
+@cache
+def _prelude() -> Definitions:
+    return _definitions(commands.PRELUDE)

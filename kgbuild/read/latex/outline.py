@@ -1,0 +1,151 @@
+"""Sort the tree into front matter, sections, floats and bibliography, and number them."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Literal
+
+from kgbuild.read.latex import commands
+from kgbuild.read.latex.floats import Float, Tabular, descendants, holds_caption
+from kgbuild.read.latex.tabular import ColumnTypes
+from kgbuild.read.latex.text import keys_of
+from kgbuild.read.latex.tokens import plain
+from kgbuild.read.latex.tree import GROUP, Node, Nodes
+
+_PARAGRAPH = Node("\\par")
+_FLOATS = frozenset([*commands.TABLE_FLOATS, *commands.FIGURE_FLOATS, *commands.TABULARS])
+
+
+@dataclass(eq=False)
+class Part:
+    """A section before it is printed."""
+
+    heading: Nodes | None
+    level: int = 1
+    kind: Literal["abstract", "body", "appendix"] = "body"
+    body: Nodes = field(default_factory=list)
+
+
+class Outline:
+    def __init__(self, nodes: Nodes) -> None:
+        self.titles: list[Nodes] = []
+        self.authors: list[Nodes] = []
+        self.abstract = Part(None, kind="abstract")
+        self.parts = [Part(None)]
+        self.tabulars: list[tuple[Tabular, Part]] = []
+        self.bibliography: list[tuple[str, Nodes]] = []
+        self.labels: dict[str, tuple[str, str]] = {}
+        self.column_types: ColumnTypes = {}
+        self._counts: Counter[str] = Counter()
+        self._section_numbers = [0, 0, 0, 0]
+        self._in_appendix = False
+        self._label_target = ("Section", "")
+        self._walk(nodes)
+
+    def _walk(self, nodes: Nodes) -> None:
+        for node in nodes:
+            if isinstance(node, str):
+                self.parts[-1].body.append(node)
+            else:
+                self._visit(node)
+
+    def _visit(self, node: Node) -> None:
+        name = node.name
+        if name in commands.HEADINGS:
+            self._heading(node)
+        elif name in _FLOATS or name == "\\captionof" or self._is_captioned_box(node):
+            self._float(node)
+        elif name == "\\label":
+            self.labels |= dict.fromkeys(keys_of(node), self._label_target)
+        elif name in commands.TITLES:
+            self.titles.append(node.body)
+        elif name in commands.AUTHORS:
+            if len(self.parts) == 1:
+                self.authors.append(node.body)
+        elif name in ("abstract", "\\abstract") and not self.abstract.body:
+            self.parts.append(self.abstract)
+            self._walk(node.body)
+            self.parts.remove(self.abstract)
+        elif name == "thebibliography":
+            self._bibliography(node.body)
+        elif name == "\\newcolumntype":
+            self._column_type(node)
+        elif name in ("\\appendix", "\\appendices", "appendix", "appendices"):
+            self._in_appendix = True
+            self._section_numbers = [0, 0, 0, 0]
+            self._walk(node.body)
+        elif name == "document" and len(self.parts) == 1:
+            self.parts[0].body.clear()  # what the preamble seemed to print
+            self._walk(node.body)
+        elif name == GROUP or name in commands.BOLD_TEXT:
+            self._walk(node.body)
+        elif name[0].isalpha():  # any other environment
+            self._walk([_PARAGRAPH, *node.body, _PARAGRAPH])
+        else:
+            self.parts[-1].body.append(node)
+
+    def _is_captioned_box(self, node: Node) -> bool:
+        """A box that stands in for a float, with `\\captionof`."""
+        if node.name not in ("minipage", "center", GROUP) or len(node.body) < 2:
+            return False
+        names = {inner.name for inner in descendants(node.body)}
+        is_plain = names.isdisjoint([*commands.HEADINGS, *commands.TABLE_FLOATS, "figure"])
+        return is_plain and "\\maketitle" not in names and holds_caption(node)
+
+    def _heading(self, node: Node) -> None:
+        depth = commands.HEADINGS[node.name]
+        if not node.arguments[0]:
+            numbers = self._section_numbers
+            numbers[depth:] = [numbers[depth] + 1] + [0] * (3 - depth)
+            printed = [str(number) for number in numbers[0 if numbers[0] else 1 : depth + 1]]
+            if self._in_appendix and printed and 0 < int(printed[0]) <= 26:
+                printed[0] = chr(ord("A") + int(printed[0]) - 1)
+            self._label_target = ("Section", ".".join(printed))
+        for inner in descendants(node.body):
+            if inner.name == "\\label":
+                self._visit(inner)
+        level = depth + 1 if self._section_numbers[0] else max(depth, 1)
+        self.parts.append(Part(node.body, level, "appendix" if self._in_appendix else "body"))
+
+    def _float(self, node: Node) -> None:
+        found = Float(node)
+        for definition in found.column_types:
+            self._column_type(definition)
+        wholes = [caption for caption in found.captions if caption.kind and caption.numbered]
+        for caption in wholes:
+            self._counts[caption.kind] += 1
+            caption.number = str(self._counts[caption.kind])
+        owners = {tabular.subcaption: tabular.caption for tabular in found.tabulars}
+        letters: Counter[str] = Counter()
+        for caption in found.captions:
+            whole = caption if caption.kind else owners.get(caption) or next(iter(wholes), caption)
+            number = whole.number
+            if whole is not caption:
+                number += chr(ord("a") + letters[whole.number] % 26)
+                letters[whole.number] += 1
+            self.labels |= dict.fromkeys(caption.labels, (whole.kind, number))
+        for tabular in found.tabulars:
+            if tabular.caption:
+                is_table = tabular.caption.kind == "Table"
+            else:
+                is_table = node.name not in commands.FIGURE_FLOATS and node.name != "array"
+            if is_table:
+                self.tabulars.append((tabular, self.parts[-1]))
+
+    def _column_type(self, node: Node) -> None:
+        name, count, body = node.arguments
+        arguments = int(plain(count)) if re.fullmatch("[0-9]", plain(count)) else 0
+        self.column_types[plain(name)] = (arguments, body or [])
+
+    def _bibliography(self, nodes: Nodes) -> None:
+        entry: Nodes = []
+        for node in nodes:
+            if isinstance(node, Node) and node.name == "\\bibitem":
+                entry = []
+                self.bibliography.append((plain(node.arguments[-1]), entry))
+            elif isinstance(node, Node) and any(
+                isinstance(inner, Node) and inner.name == "\\bibitem" for inner in node.body
+            ):
+                self._bibliography(node.body)
+            else:
+                entry.append(node)

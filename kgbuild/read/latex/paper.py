@@ -1,0 +1,84 @@
+"""Assemble the Document of a LaTeX paper."""
+
+import re
+from pathlib import Path
+
+from kgbuild.document import Document, Section, Table
+from kgbuild.errors import ReadError
+from kgbuild.read.latex.expand import Expander
+from kgbuild.read.latex.outline import Outline, Part
+from kgbuild.read.latex.tabular import read_tabular
+from kgbuild.read.latex.text import Context, Writer, line
+from kgbuild.read.latex.tree import parse
+
+_APPENDIX = re.compile(r"(?i)appendi(x|ces)\b|supplementa(ry|l)\b")
+
+
+def read_latex(main: Path, root: Path) -> Document:
+    """Read the paper whose main file is `main`. No file outside the folder `root` is opened."""
+    expander = Expander(main.parent.resolve() / main.name, root.resolve())
+    tree = parse(expander.expand_main())
+    outline = Outline(tree)
+    references = []
+    context = Context(outline.labels, {reference.key: reference for reference in references})
+    for reference in references:
+        context.number(reference.key)
+    sections, indexes = _sections(outline, context)
+    tables = _tables(outline, context, indexes)
+    if not sections and not tables:
+        raise ReadError("the LaTeX holds no text")
+    titles = (line(nodes, context, keep_marks=False) for nodes in outline.titles)
+    return Document(
+        title=next(filter(None, titles), None),
+        sections=sections,
+        tables=tables,
+        references=references,
+    )
+
+
+def _sections(outline: Outline, context: Context) -> tuple[list[Section], dict[Part, int]]:
+    sections: list[Section] = []
+    indexes = {}
+    in_appendix = False
+    for part in [outline.abstract, *outline.parts]:
+        writer = Writer(context)
+        writer.write(part.body)
+        paragraphs = writer.paragraphs()
+        heading = line(part.heading or [], context, keep_marks=False)
+        if part is outline.parts[0] and len(outline.parts) > 1:
+            # Before the first heading stand affiliations and the like, but sometimes the opening.
+            paragraphs = [text for text in paragraphs if text.count(" ") > 25 and text[-1] == "."]
+        if not paragraphs and part.heading is None:
+            continue
+        in_appendix = in_appendix or bool(_APPENDIX.match(heading))
+        kind = "appendix" if in_appendix else part.kind
+        if kind == "abstract" or (not sections and heading.lower() == "abstract"):
+            heading, kind = "Abstract", "abstract"
+        indexes[part] = len(sections)
+        sections.append(Section(heading, "\n".join(paragraphs), part.level, kind))
+    return sections, indexes
+
+
+def _tables(outline: Outline, context: Context, indexes: dict[Part, int]) -> list[Table]:
+    tables: list[Table] = []
+    for tabular, part in outline.tabulars:
+        cells, rules, footnotes = read_tabular(tabular.node, context, outline.column_types)
+        is_grid = any(cell.row for cell in cells) and any(cell.col for cell in cells)
+        is_front_matter = part is outline.parts[0] and len(outline.parts) > 1
+        if not cells or not (tabular.caption or (is_grid and not is_front_matter)):
+            continue
+        captions = filter(None, [tabular.caption, tabular.subcaption])
+        notes = line(tabular.notes, context)
+        notes = notes if re.search(r"[^\W\d]{2}", notes) else ""
+        tables.append(
+            Table(
+                table_id=f"t{len(tables) + 1}",
+                cells=cells,
+                number=tabular.caption.number if tabular.caption else "",
+                caption=" ".join(line(caption.body, context) for caption in captions).strip(),
+                notes=" ".join([notes, *footnotes]).strip(),
+                rules=rules,
+                section=indexes.get(part),
+            )
+        )
+    return tables
