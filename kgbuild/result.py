@@ -63,6 +63,7 @@ class Result(Struct, kw_only=True):
     metric: Name | None = None
     method: Name | None = None
     subset: str | None = None  # the reading's, unless the dataset's name already holds it
+    split: Split | None = None  # the reading's, or else the one that its leaderboard names
     higher_is_better: bool | None = None
     linked: bool = False  # task, dataset and metric are named as on a PwC leaderboard
     headline: bool = False
