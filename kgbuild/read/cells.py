@@ -18,7 +18,9 @@ _ONLY_MARKS = re.compile(rf"[{_MARK}#+, ]+")
 _EDGE_MARKS = re.compile(r"^[*∗†‡§¶]+|(?<![*∗†‡§¶])[*∗†‡§¶]++(?=$| ?[(\[±/])")
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _SOFT_BETWEEN_DIGITS = re.compile(rf"(?<=\d){SOFT_GAP}+(?=\.?\d)")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u2060-\u2064\ufeff]")
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u2060-\u2064\ufeff]"
+)
 _LIGATURE = re.compile("[\ufb00-\ufb06\U0001d400-\U0001d7ff]")
 
 

@@ -22,7 +22,7 @@ SILENT = _signatures(
             hypersetup lstset tikzset pgfplotsset usetikzlibrary tcbset sisetup setcitestyle
             index glossary phantom hphantom vphantom noalign nocite urlstyle theoremstyle
             linespread setstretch stepcounter refstepcounter newlength newsavebox usebox href
-            keywords keyword IEEEkeywords date email emails institute affiliations orcid orcidID
+            keywords keyword IEEEkeywords email emails institute affiliations orcid orcidID
             orcidlink inst IEEEauthorrefmark IEEEauthorblockA IEEEmembership authornote affaddr
             IEEEcompsocitemizethanks titlenote titlerunning authorrunning icmltitlerunning
             icmlkeywords printAffiliationsAndNotice shorttitle shortauthors runningtitle
@@ -47,7 +47,7 @@ SILENT = _signatures(
         "mmmm": "usefont DeclareMathSymbol newfloat",
         "mmmmm": "DeclareMathAlphabet DeclareSymbolFont patchcmd SetFigFont",
         "mmmmmm": "SetMathAlphabet",
-        "o": """ pagebreak nopagebreak nolinebreak addlinespace twocolumn smash
+        "o": """ pagebreak nopagebreak nolinebreak addlinespace smash
             hyperref authornotemark printbibliography""",
         "oo": "makebox framebox",
         "om": """color textcolor colorbox cellcolor pagecolor arrayrulecolor rotatebox todo
@@ -123,7 +123,7 @@ NODES = (
             "": """par appendix appendices and And AND endfirsthead endhead endfoot endlastfoot
                 newblock maketitle""",
             "o": "item footnotemark",
-            "m": "captiontype abstract ding tnote MakeUppercase uppercase MakeLowercase lowercase",
+            "m": "captiontype date abstract ding tnote MakeUppercase uppercase MakeLowercase lowercase",
             "sm": "hspace",
             "om": "label bibitem SetCell Block num",
             "som": "subcaption includegraphics",
@@ -193,7 +193,7 @@ PRELUDE = r"""
 \def\textsuperscript{^}\def\textsubscript{_}\def\sp{^}\def\sb{_}
 \def\dfrac{\frac}\def\tfrac{\frac}\def\sfrac{\nicefrac}\def\numprint{\num}\def\tablenum{\num}
 \def\texorpdfstring#1#2{#1}\def\enquote#1{``#1''}\def\IEEEPARstart#1#2{#1#2}\def\say#1{``#1''}
-\def\Abstract{\abstract}\def\citename#1{#1 }\def\natexlab#1{#1}\def\doi#1{doi:#1}
+\def\addr{\\}\def\Abstract{\abstract}\def\citename#1{#1 }\def\natexlab#1{#1}\def\doi#1{doi:#1}
 \def\citeauthoryear#1#2{#1 #2 }\def\IEEEauthorblockN#1{\and#1\and}
 \def\tbl#1#2{\caption{#1}#2}\def\processtable#1#2#3{\caption{#1}#2#3}\def\topcaption{\caption}
 \def\tabcaption{\captionof{table}}\def\figcaption{\captionof{figure}}\def\tablecaption{\caption}

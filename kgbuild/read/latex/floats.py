@@ -6,7 +6,7 @@ from kgbuild.read.latex import commands
 from kgbuild.read.latex.tabular import split_rows
 from kgbuild.read.latex.text import keys_of
 from kgbuild.read.latex.tokens import plain
-from kgbuild.read.latex.tree import Node, Nodes, parse
+from kgbuild.read.latex.tree import Node, Nodes, descendants, parse
 
 
 @dataclass(eq=False)
@@ -31,13 +31,6 @@ _Item = Caption | Tabular | Node  # a Node is a picture
 
 def holds_caption(node: Node) -> bool:
     return any(inner.name in ("\\caption", "\\captionof") for inner in descendants(node.body))
-
-
-def descendants(nodes: Nodes) -> list[Node]:
-    found = [node for node in nodes if isinstance(node, Node)]
-    for node in found:
-        found += [inner for inner in node.body if isinstance(inner, Node)]
-    return found
 
 
 class Float:
@@ -72,7 +65,9 @@ class Float:
             is_part = is_part or (in_part and name == "\\caption")
             return [self._caption("" if is_part else kind, node.body, not node.arguments[0])]
         if name == "\\label":
-            (self.captions[-1].labels if self.captions else self._early_labels).extend(keys_of(node))
+            (self.captions[-1].labels if self.captions else self._early_labels).extend(
+                keys_of(node)
+            )
         elif name == "\\captiontype":
             self._kind = plain(node.arguments[0]).title()
         elif name == "\\newcolumntype":
@@ -94,9 +89,7 @@ class Float:
             items = self._pair(self._collect(node.body, in_part))
             self._kind = kind
             return items
-        elif node.body and not any(
-            inner.name in _STRUCTURE for inner in descendants(node.body)
-        ):
+        elif node.body and not any(inner.name in _STRUCTURE for inner in descendants(node.body)):
             if self.tabulars:
                 self.tabulars[-1].notes.append(node)
         else:
@@ -104,7 +97,9 @@ class Float:
         return []
 
     def _caption(self, kind: str, body: Nodes, numbered: bool) -> Caption:
-        labels = [key for node in descendants(body) if node.name == "\\label" for key in keys_of(node)]
+        labels = [
+            key for node in descendants(body) if node.name == "\\label" for key in keys_of(node)
+        ]
         self.captions.append(Caption(kind, body, numbered, labels))
         return self.captions[-1]
 

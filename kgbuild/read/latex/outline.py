@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from kgbuild.read.latex import commands
-from kgbuild.read.latex.floats import Float, Tabular, descendants, holds_caption
+from kgbuild.read.latex.floats import Float, Tabular, holds_caption
 from kgbuild.read.latex.tabular import ColumnTypes
 from kgbuild.read.latex.text import keys_of
 from kgbuild.read.latex.tokens import plain
-from kgbuild.read.latex.tree import GROUP, Node, Nodes
+from kgbuild.read.latex.tree import GROUP, Node, Nodes, descendants
 
 _PARAGRAPH = Node("\\par")
 _FLOATS = frozenset([*commands.TABLE_FLOATS, *commands.FIGURE_FLOATS, *commands.TABULARS])
@@ -30,6 +30,7 @@ class Outline:
     def __init__(self, nodes: Nodes) -> None:
         self.titles: list[Nodes] = []
         self.authors: list[Nodes] = []
+        self.date: Nodes = []
         self.abstract = Part(None, kind="abstract")
         self.parts = [Part(None)]
         self.tabulars: list[tuple[Tabular, Part]] = []
@@ -59,6 +60,8 @@ class Outline:
             self.labels |= dict.fromkeys(keys_of(node), self._label_target)
         elif name in commands.TITLES:
             self.titles.append(node.body)
+        elif name == "\\date":
+            self.date = node.body
         elif name in commands.AUTHORS:
             if len(self.parts) == 1:
                 self.authors.append(node.body)

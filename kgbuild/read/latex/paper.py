@@ -5,6 +5,8 @@ from pathlib import Path
 
 from kgbuild.document import Document, Section, Table
 from kgbuild.errors import ReadError
+from kgbuild.read.latex.authors import read_authors
+from kgbuild.read.latex.bibliography import read_references
 from kgbuild.read.latex.expand import Expander
 from kgbuild.read.latex.outline import Outline, Part
 from kgbuild.read.latex.tabular import read_tabular
@@ -19,7 +21,7 @@ def read_latex(main: Path, root: Path) -> Document:
     expander = Expander(main.parent.resolve() / main.name, root.resolve())
     tree = parse(expander.expand_main())
     outline = Outline(tree)
-    references = []
+    references = read_references(outline, tree, expander)
     context = Context(outline.labels, {reference.key: reference for reference in references})
     for reference in references:
         context.number(reference.key)
@@ -28,8 +30,11 @@ def read_latex(main: Path, root: Path) -> Document:
     if not sections and not tables:
         raise ReadError("the LaTeX holds no text")
     titles = (line(nodes, context, keep_marks=False) for nodes in outline.titles)
+    year = re.search(r"\b(?:19|20)\d\d\b", line(outline.date, context))
     return Document(
         title=next(filter(None, titles), None),
+        authors=read_authors(outline.authors),
+        year=int(year[0]) if year else None,
         sections=sections,
         tables=tables,
         references=references,

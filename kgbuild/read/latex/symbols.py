@@ -63,17 +63,17 @@ _RELATIONS = """
     succ ≻  lesssim ≲  gtrsim ≳  log log  ln ln  exp exp  sin sin  cos cos  tan tan  tanh tanh
     max max  min min  arg arg  lim lim  sup sup  inf inf  det det  dim dim  Pr Pr  bmod,mod mod
 """
-_SPACES = (
-    ", ; : > quad qquad enspace enskip thinspace space nobreakspace hfill hfil hss dotfill "
-    "newline linebreak break medspace thickspace indent"
-)
+_SPACES = ", ; : > thinspace space nobreakspace newline linebreak break medspace thickspace indent"
+_WIDE_SPACES = "quad qquad enspace enskip hfill hfil hss dotfill"
+WIDE_SPACE = "\u2003"
 
 SYMBOLS = (
     _greek()
     | _pairs(_CHARACTERS)
     | _pairs(_RELATIONS, " ")
-    | {"\\" + name: " " for name in [*_SPACES.split(), " ", "\t"]}
-    | {"~": " "}
+    | {"\\" + name: "\xa0" for name in [*_SPACES.split(), " ", "\t"]}
+    | {"\\" + name: WIDE_SPACE for name in _WIDE_SPACES.split()}
+    | {"~": "\xa0"}
 )
 
 ACCENTS = _pairs(

@@ -21,7 +21,7 @@ _AUTHOR_AND_YEAR = re.compile(r"([^\W\d_]{2,})[-_:a-zA-Z]*?((?:19|20)\d\d)(?!\d)
 _DBLP_KEY = re.compile(r"/([A-Z][a-z]+)[A-Za-z]*(\d\d)[a-z]?$")
 _HIDDEN = frozenset(
     [*commands.TITLES, *commands.AUTHORS, *commands.TABLE_FLOATS, *commands.FIGURE_FLOATS]
-    + ["\\caption", "\\captionof", "\\subcaption", "thebibliography"]
+    + ["\\date", "\\caption", "\\captionof", "\\subcaption", "thebibliography"]
 )
 _GAPS = frozenset([*commands.ROW_ENDS, "&", "\\newblock", "\\and", "\\And", "\\AND"])
 

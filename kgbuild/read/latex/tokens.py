@@ -134,12 +134,13 @@ class Stream:
         token = self.stack.pop()
         return (self.until("}") or []) if token == "{" else [token]
 
-    def optional(self, opening: str = "[", closing: str = "]") -> Tokens | None:
+    def optional(self, brackets: str = "[]", limit: int | None = 400) -> Tokens | None:
+        opening, closing = brackets[0], brackets[1]
         before = self.stack[-9:]
         base = len(self.stack) - len(before)
         if not self.take(opening):
             return None
-        found = self.until(closing, limit=400)
+        found = self.until(closing, limit)
         if found is None:
             self.stack[base:] = before
         return found
@@ -180,5 +181,5 @@ class Stream:
             elif kind == "s":
                 found.append(["*"] if self.take("*") else None)
             else:
-                found.append(self.optional() if kind == "o" else self.optional("(", ")"))
+                found.append(self.optional("[]" if kind == "o" else "()"))
         return found

@@ -33,6 +33,17 @@ class Node:
 Nodes = list[Node | str]
 
 
+def descendants(nodes: Nodes) -> list[Node]:
+    """Every node at any depth, in reading order."""
+    found = []
+    pending = nodes[::-1]
+    while pending:
+        if isinstance(node := pending.pop(), Node):
+            found.append(node)
+            pending += node.body[::-1]
+    return found
+
+
 def parse(tokens: Tokens | None) -> Nodes:
     return _Parser(tokens or []).parse()
 
@@ -122,7 +133,7 @@ class _Parser:
             self._open[-1].body.append(Node(name, [], stream.arguments(signature)))
             return
         node = Node(name, [], stream.arguments(signature[:-1]))
-        if name == "\\abstract" and stream.peek() != "{":
+        if name in ("\\abstract", "\\name") and stream.peek() != "{":
             return
         if not stream.take("{"):
             stream.push([*self._unbraced_argument(), "}"])
@@ -201,6 +212,8 @@ class _Parser:
                 self._open[-1].body.append(" ")
         elif token in ("\\left", "\\right"):
             stream.take(".")
+        elif token == "\\twocolumn":  # its option holds the title and the authors
+            stream.push(stream.optional(limit=None) or [])
         elif following == "[":  # options of an unknown command
             options = stream.optional()
             if options is not None and "=" not in plain(options):
