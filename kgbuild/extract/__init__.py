@@ -1,0 +1,1 @@
+"""The document-level model: mentions, coreference, salient entities and relations."""

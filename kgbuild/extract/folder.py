@@ -1,0 +1,32 @@
+"""What a model folder holds. Importing this does not import torch."""
+
+import hashlib
+from pathlib import Path
+
+from kgbuild.errors import KgbuildError
+
+PACKAGED = Path(__file__).parent.parent / "data" / "model"
+
+CONFIG = "config.json"
+TOKENIZER = "tokenizer.json"
+TAGGER = "tagger.safetensors"
+COREFERENCE = "coreference.safetensors"
+SALIENCE = "salience.safetensors"
+RELATIONS = "relations.safetensors"
+PRIORS = "priors.json"
+_FILES = (CONFIG, TOKENIZER, TAGGER, COREFERENCE, SALIENCE, RELATIONS, PRIORS)
+
+_CODE_VERSION = 1  # raise it when the same weights give other output
+
+
+def model_version(folder: Path | None = None) -> str:
+    """Changes whenever the model's output may. Refuses a folder that lacks a file."""
+    folder = folder or PACKAGED
+    if not folder.is_dir():
+        raise KgbuildError(f"there is no model folder at {folder}")
+    if missing := [name for name in _FILES if not (folder / name).is_file()]:
+        raise KgbuildError(f"{folder} is not a whole model folder: it lacks {', '.join(missing)}")
+    digest = hashlib.sha256()
+    for name in _FILES:
+        digest.update((folder / name).read_bytes())
+    return f"{_CODE_VERSION}-{digest.hexdigest()[:12]}"
