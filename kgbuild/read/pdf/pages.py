@@ -1,0 +1,94 @@
+"""Open a PDF and take out its pages, or say why it cannot be read."""
+
+import threading
+from contextlib import closing
+from pathlib import Path
+
+import pypdfium2
+
+from kgbuild.errors import ReadError
+from kgbuild.read.pdf.drawings import read_drawings
+from kgbuild.read.pdf.geometry import Page
+from kgbuild.read.pdf.words import read_words
+
+MAX_BYTES = 500_000_000
+MAX_PAGES = 2_000
+MAX_PAGE_CHARACTERS = 100_000
+
+# A scan often has a stamp or a download notice as text, but never this much a page.
+_MIN_CHARACTERS_A_PAGE = 100
+_PDFIUM = threading.Lock()  # PDFium is not thread-safe
+
+
+def read_pages(path: Path) -> tuple[list[Page], dict[str, str]]:
+    """The pages, and the file's own metadata."""
+    data = _read_bytes(path)
+    try:
+        with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as pdf:
+            if len(pdf) > MAX_PAGES:
+                raise ReadError(f"the PDF has {len(pdf):,} pages; the limit is {MAX_PAGES:,}")
+            pages = [_read_page(pdf, index) for index in range(len(pdf))]
+            metadata = _read_metadata(pdf)
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
+            raise ReadError("the PDF is encrypted; save a copy without the password") from error
+        raise ReadError("the PDF is damaged or has no pages; download it again") from error
+    _check_text(pages)
+    return pages, metadata
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise ReadError(f"the PDF is larger than the limit of {MAX_BYTES // 10**6} MB")
+        data = path.read_bytes()
+    except OSError as error:
+        raise ReadError(f"the file cannot be opened: {error.strerror}") from error
+    if not data:
+        raise ReadError("the file is empty")
+    start = data[:1024].lower()
+    if b"%pdf-" not in start:
+        if b"<html" in start or b"<!doctype html" in start:
+            raise ReadError("the file is an HTML page, not a PDF; download the paper again")
+        raise ReadError("the file is not a PDF")
+    # PDFium repairs a file that lacks its end, and would silently give part of the paper.
+    if data.rfind(b"%%EOF") <= data.rfind(b"endobj"):
+        raise ReadError("the PDF is cut off; download it again")
+    return data
+
+
+def _read_page(pdf: pypdfium2.PdfDocument, index: int) -> Page:
+    with closing(pdf[index]) as page, closing(page.get_textpage()) as text:
+        if text.count_chars() > MAX_PAGE_CHARACTERS:
+            raise ReadError(
+                f"page {index + 1} has more than the limit of {MAX_PAGE_CHARACTERS:,} characters"
+            )
+        left, bottom, right, top = page.get_bbox()
+        words = read_words(text, left, top)
+        has_table = any(word.text.startswith(("Tab", "TAB", "ABLE")) for word in words)
+        rules, pictures = read_drawings(page, left, top, thorough=has_table)
+        rotation = page.get_rotation()
+    return Page(index + 1, right - left, top - bottom, rotation, words, rules, pictures)
+
+
+def _read_metadata(pdf: pypdfium2.PdfDocument) -> dict[str, str]:
+    try:
+        return dict(pdf.get_metadata_dict())
+    except UnicodeDecodeError:  # the pages say all that matters
+        return {}
+
+
+def _check_text(pages: list[Page]) -> None:
+    text = "".join([word.text for page in pages for word in page.words])
+    pictured = sum(
+        any(
+            picture.width * picture.height > page.width * page.height / 2
+            for picture in page.pictures
+        )
+        for page in pages
+    )
+    if not text or (2 * pictured > len(pages) and len(text) < _MIN_CHARACTERS_A_PAGE * len(pages)):
+        raise ReadError("the PDF has no text: it is a scan or blank; run OCR first (ocrmypdf)")
+    sample = text[:: len(text) // 2000 + 1]
+    if sum(map(str.isalnum, sample)) < 0.4 * len(sample):
+        raise ReadError("the PDF's fonts do not say which letters they draw; run OCR (ocrmypdf)")

@@ -1,0 +1,1 @@
+"""Tables from a page: blocks of text are found, paired with captions, and cut into grids."""

@@ -1,0 +1,85 @@
+"""Found tables as the document's tables: cell text, boxes, citations, and parts on later pages."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from kgbuild.document import Cell, Table
+from kgbuild.read.pdf.citations import Citations
+from kgbuild.read.pdf.lines import Hyphenation
+from kgbuild.read.pdf.tables.cell_text import read_cell
+from kgbuild.read.pdf.tables.finder import FoundTable
+
+
+def assemble_tables(
+    found: Sequence[FoundTable],
+    sections: Sequence[int | None],
+    hyphenation: Hyphenation,
+    citations: Citations,
+) -> list[Table]:
+    """`sections` has the section that each found table stands in."""
+    tables: list[Table] = []
+    for index, part in enumerate(found):
+        cells = _cells(part, hyphenation, citations)
+        notes = hyphenation.join(line.text for line in part.notes)
+        if index and _continues(found[index - 1], part):
+            _append(tables[-1], part, cells)
+            tables[-1].notes = notes or tables[-1].notes
+            continue
+        caption = part.caption.texts() if part.caption else []
+        tables.append(
+            Table(
+                table_id=f"t{len(tables) + 1}",
+                cells=cells,
+                number=part.caption.number if part.caption else "",
+                caption=hyphenation.join([*caption, *(line.text for line in part.subcaption)]),
+                notes=notes,
+                rules=part.grid.ruled_rows,
+                section=sections[index],
+            )
+        )
+    return tables
+
+
+def _cells(part: FoundTable, hyphenation: Hyphenation, citations: Citations) -> list[Cell]:
+    cells = []
+    for slot in part.grid.slots:
+        text, marks, bold = read_cell(slot.phrases, hyphenation)
+        cells.append(
+            Cell(
+                text=text,
+                row=slot.rows[0],
+                col=slot.cols[0],
+                row_span=len(slot.rows),
+                col_span=len(slot.cols),
+                bold=bold,
+                marks=marks,
+                citations=citations.keys_in(text),
+                box=part.page.box(slot, part.angle),
+            )
+        )
+    return cells
+
+
+def _continues(previous: FoundTable, part: FoundTable) -> bool:
+    """Whether a table is the rest of the one that ran to the foot of the page before."""
+    if part.page.number != previous.page.number + 1 or part.grid.width != previous.grid.width:
+        return False
+    if part.caption:
+        says_so = "cont" in " ".join(part.caption.texts())[:20].lower()
+        return says_so and (not previous.caption or previous.caption.number == part.caption.number)
+    return (
+        abs(part.area.width - previous.area.width) < 3
+        and part.angle == previous.angle == 0
+        and part.area.top < 0.2 * part.page.height
+        and previous.area.bottom > 0.8 * previous.page.height
+    )
+
+
+def _append(table: Table, part: FoundTable, cells: list[Cell]) -> None:
+    header_rows = part.grid.header_rows
+    header = [cell.text for cell in cells if cell.row < header_rows]
+    repeated = header_rows if header == [cell.text for cell in table.cells[: len(header)]] else 0
+    shift = max(cell.row + cell.row_span for cell in table.cells) - repeated
+    table.cells += [replace(cell, row=cell.row + shift) for cell in cells if cell.row >= repeated]
+    table.rules += tuple(row + shift for row in part.grid.ruled_rows if row > repeated)

@@ -1,0 +1,239 @@
+"""The areas of a page that may be tables: text between like rules, or lines with aligned gaps."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from kgbuild.read.pdf.captions import SUBCAPTION, Caption
+from kgbuild.read.pdf.geometry import Rect, bounds
+from kgbuild.read.pdf.lines import Line
+from kgbuild.read.pdf.tables.phrases import count_numbers
+
+_NUMBERED_HEADING = re.compile(r"(?:\d{1,2}|[A-Z])(?:\.\d{1,2}){0,3}\.? [A-Z][^\d]*$")
+_MIN_WIDTH = 40
+
+
+class Block(Rect, eq=False):
+    lines: list[Line]
+    framed: bool  # it has rules of one width above and below some of its text
+    ruled: bool
+
+    def absorb(self, other: "Block") -> None:
+        box = bounds((self, other))
+        self.left, self.top, self.right, self.bottom = box.left, box.top, box.right, box.bottom
+        self.lines += other.lines
+        self.framed |= other.framed
+        self.ruled |= other.ruled
+
+
+def find_blocks(
+    lines: Sequence[Line],
+    rules: Sequence[Rect],
+    pictures: Sequence[Rect],
+    captions: Sequence[Caption],
+    prose: set[Line],
+) -> list[Block]:
+    """`lines` are those outside the captions. `prose` are those that read as running text."""
+    frames = _frames(lines, [rule for rule in rules if rule.width > _MIN_WIDTH], captions, prose)
+    if not any(caption.kind == "table" for caption in captions):
+        return frames
+    framed = {line for frame in frames for line in frame.lines}
+    loose = [
+        line
+        for line in lines
+        if line not in framed
+        and line not in prose
+        and not (line.gap < 1.6 and _NUMBERED_HEADING.match(line.text))
+        and not (line.gap < 1 and SUBCAPTION.match(line.text))
+    ]
+    loose_rules = [
+        rule
+        for rule in rules
+        if rule.width > _MIN_WIDTH and not any(frame.holds(rule) for frame in frames)
+    ]
+    barriers: list[Rect] = [*captions, *(prose - framed)]
+    return _grow(frames, loose, loose_rules, pictures, barriers)
+
+
+def prose_lines(lines: Sequence[Line], body_size: float) -> set[Line]:
+    """Long lines without wide gaps, and the short ones that end their paragraphs."""
+    prose: set[Line] = set()
+    previous = None
+    for line in lines:
+        if line.gap < 1.15 and line.size > 0.7 * body_size:
+            is_long = len(line.text) > 35 and line.text.count(" ") > 4
+            if (is_long and count_numbers(line.text) < 0.3 * len(line.words)) or (
+                previous in prose
+                and previous
+                and line.follows(previous, 1.35)
+                and line.left < previous.left + 1
+            ):
+                prose.add(line)
+        previous = line
+    return prose
+
+
+def _frames(
+    lines: Sequence[Line], rules: Sequence[Rect], captions: Sequence[Caption], prose: set[Line]
+) -> list[Block]:
+    by_height = sorted(lines, key=lambda line: line.y)
+    heights = [line.y for line in by_height]
+
+    def lines_in(area: Rect) -> list[Line]:
+        found = by_height[bisect_left(heights, area.top) : bisect_left(heights, area.bottom)]
+        return [line for line in found if line.x_overlap(area) > min(3, line.width / 2)]
+
+    chains: list[list[Rect]] = []
+    for rule in rules:
+        for chain in reversed(chains):
+            last = chain[-1]
+            if abs(last.left - rule.left) < 3 and abs(last.right - rule.right) < 3:
+                band = bounds((last, rule))
+                beneath = lines_in(Rect(rule.left, rule.y, rule.right, rule.y + 25))
+                if not any(band.x_overlap(c) > 3 and band.y_overlap(c) > 3 for c in captions) and (
+                    _is_table_band(band, lines_in(band), beneath, prose)
+                ):
+                    chain.append(rule)
+                else:
+                    chains.append([rule])
+                break
+        else:
+            chains.append([rule])
+
+    frames: list[Block] = []
+    for area in sorted(map(bounds, chains), key=lambda area: -area.width):
+        if not lines_in(area):
+            continue
+        frame = Block(area.left, area.top, area.right, area.bottom, [], True, True)
+        outer = (
+            f for f in frames if f.x_overlap(area) > 0.7 * area.width and f.y_overlap(area) > 0
+        )
+        if host := next(outer, None):
+            host.absorb(frame)
+        else:
+            frames.append(frame)
+    taken: set[Line] = set()
+    for frame in frames:
+        frame.lines = [line for line in lines_in(frame) if line not in taken]
+        taken.update(frame.lines)
+    return [frame for frame in frames if frame.lines]
+
+
+def _is_table_band(band: Rect, inside: list[Line], beneath: list[Line], prose: set[Line]) -> bool:
+    """Whether what lies between two rules of one width is part of a table."""
+    if band.height < 4:
+        return True
+    if not inside or (SUBCAPTION.match(inside[0].text) and all(line.gap < 1 for line in inside)):
+        # The space between two tables, unless the rows go on without a new header.
+        return band.height < 30 and bool(beneath) and _is_data(beneath[0])
+    if any(
+        line.left < band.left - 1.5 * line.size or line.right > band.right + 1.5 * line.size
+        for line in inside
+    ):
+        return False
+    # A cell's text is set in from the rules; a paragraph between two tables is not.
+    flush = sum(
+        line in prose and line.left < band.left + 2 and line.right > band.right - 2
+        for line in inside
+    )
+    if flush >= 2:
+        return False
+    edges = [band.top, *(line.y for line in inside), band.bottom]
+    return max(lower - upper for upper, lower in zip(edges, edges[1:], strict=False)) < 70
+
+
+def _is_data(line: Line) -> bool:
+    return count_numbers(line.text) >= max(1, 0.3 * len(line.words))
+
+
+def _grow(
+    frames: list[Block],
+    lines: list[Line],
+    rules: list[Rect],
+    pictures: Sequence[Rect],
+    barriers: list[Rect],
+) -> list[Block]:
+    """Join frames, loose rules and loose lines that touch. Two frames stay apart."""
+    ruled_areas = [*rules, *(bounds([frame]) for frame in frames)]
+    items = [
+        *frames,
+        *(Block(r.left, r.top, r.right, r.bottom, [], False, True) for r in rules),
+        *(Block(x.left, x.top, x.right, x.bottom, [x], False, False) for x in lines),
+    ]
+    figures = sorted(pictures, key=lambda picture: -picture.width * picture.height)[:20]
+    blocks: list[Block] = []
+    figure_of: dict[Block, int | None] = {}
+    for item in sorted(items, key=lambda item: item.top):
+        figure = next((i for i, picture in enumerate(figures) if _covers(picture, item)), None)
+        touching = [
+            block
+            for block in blocks
+            if figure_of[block] == figure and _touches(block, item, barriers)
+        ]
+        host = None
+        for block in touching:
+            if host is None and not (block.framed and item.framed and _is_new_table(block, item)):
+                host = block
+                host.absorb(item)
+            elif host and not (block.framed and host.framed):
+                host.absorb(block)
+                blocks.remove(block)
+        if host is None:
+            blocks.append(item)
+            figure_of[item] = figure
+    for block in blocks:
+        _trim(block, ruled_areas)
+    return [block for block in blocks if len(block.lines) > 1 or (block.lines and block.framed)]
+
+
+def _covers(picture: Rect, item: Rect) -> bool:
+    return picture.holds(item) and picture.x_overlap(item) > 0.8 * item.width
+
+
+def _is_new_table(upper: Block, lower: Block) -> bool:
+    return upper.y_overlap(lower) > 0 or not _is_data(lower.lines[0])
+
+
+def _touches(block: Block, item: Block, barriers: list[Rect]) -> bool:
+    gap = item.top - block.bottom
+    if gap > 16:
+        return False
+    size = item.lines[0].size if item.lines else block.lines[-1].size if block.lines else 4
+    if block.x_overlap(item) < 0:
+        return False
+    if block.framed and item.width > block.width + 3 * size:
+        return False
+    is_row = any(line.gap > 1 for line in item.lines[:1])
+    if gap > (1.5 if is_row and not block.framed else 0.95) * size:
+        return False
+    between = Rect(max(block.left, item.left), block.bottom, min(block.right, item.right), item.top)
+    return gap < 3 or not any(
+        b.y_overlap(between) > 2 and b.x_overlap(between) > 0 for b in barriers
+    )
+
+
+def _trim(block: Block, ruled_areas: list[Rect]) -> None:
+    """Drop the notes and titles at either end: lines of one piece that no rule holds in."""
+    anchors = [area for area in ruled_areas if block.holds(area)]
+    rows = [line for line in block.lines if _is_row(line, block.lines)]
+    if not anchors and not rows:
+        block.lines = []
+        return
+    core = bounds([*anchors, *rows])
+    open_top = all(area.top > core.top + 2 for area in anchors)
+    open_bottom = all(area.bottom < core.bottom - 2 for area in anchors)
+    block.lines = [
+        line
+        for line in block.lines
+        if core.top - (1.5 * line.size if open_top else 0)
+        < line.y
+        < core.bottom + (line.size if open_bottom else 0)
+    ]
+    box = bounds([core, *block.lines])
+    block.left, block.top, block.right, block.bottom = box.left, box.top, box.right, box.bottom
+
+
+def _is_row(line: Line, lines: list[Line]) -> bool:
+    if line.gap > 0.8 or count_numbers(line.text) > max(1, len(line.words) / 2):
+        return True
+    return any(abs(other.base - line.base) < 1 and other.x_overlap(line) < -4 for other in lines)

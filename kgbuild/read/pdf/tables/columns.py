@@ -1,0 +1,129 @@
+"""Where a table's columns part: the fewest vertical cuts that keep neighbouring phrases apart."""
+
+from bisect import bisect
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from kgbuild.read.pdf.geometry import Rect, bounds
+from kgbuild.read.pdf.tables.phrases import Phrase, phrase_of
+
+_STEPS = 4000  # across the table's width
+_MAX_COLUMNS = 200
+
+
+def find_cuts(
+    levels: Sequence[Sequence[Phrase]], header_end: float, verticals: Sequence[Rect]
+) -> list[float]:
+    """The x of each cut. Gaps vote for a cut, and phrases that it would run through against it."""
+    area = bounds(phrase for level in levels for phrase in level)
+    scale = (_STEPS - 2) / max(area.width, 1)
+
+    def steps(left: float, right: float) -> slice:
+        return slice(int((left - area.left) * scale) + 1, int((right - area.left) * scale) + 1)
+
+    support, crossing = np.zeros(_STEPS), np.zeros(_STEPS)
+    gaps = []
+    for level in levels:
+        # Headings and lone phrases may span columns, so they weigh little against a cut.
+        weight = 0.375 if level[0].y < header_end or len(level) == 1 else 1
+        for phrase in level:
+            crossing[steps(phrase.left, phrase.right)] += weight
+        for before, after in pairwise(level):
+            vote = 1 if _is_clear_gap(before, after, verticals) else 0.375
+            gaps.append((steps(before.right, after.left), vote))
+            support[gaps[-1][0]] += vote
+
+    cuts: list[float] = []
+    while len(cuts) < _MAX_COLUMNS:
+        allowed = (support > 0.7) & (support >= 0.5 * crossing)
+        if not allowed.any():
+            break
+        score = np.where(allowed, support - 1.5 * crossing, -np.inf)
+        step = _middle_of_longest_run(np.flatnonzero(score == score.max()))
+        cuts.append(area.left + step / scale)
+        for gap, vote in gaps:
+            if gap.start <= step < gap.stop:
+                support[gap] -= vote
+        gaps = [(gap, vote) for gap, vote in gaps if not gap.start <= step < gap.stop]
+    cuts.sort()
+    return _stub_cuts(levels, cuts[0]) + cuts if cuts else cuts
+
+
+def _is_clear_gap(before: Phrase, after: Phrase, verticals: Sequence[Rect]) -> bool:
+    return (
+        after.left - before.right > 0.75 * before.size
+        or (before.is_number and after.is_number)
+        or any(before.right - 1 < rule.x < after.left + 1 for rule in verticals)
+    )
+
+
+def _middle_of_longest_run(steps: "np.ndarray[tuple[int, ...], np.dtype[np.intp]]") -> int:
+    run = max(np.split(steps, np.flatnonzero(np.diff(steps) > 1) + 1), key=len)
+    return int(run[len(run) // 2])
+
+
+def _stub_cuts(levels: Sequence[Sequence[Phrase]], first_cut: float) -> list[float]:
+    """A column of group labels set between the rows has no neighbour to show its gap."""
+    stubs = [phrase for level in levels for phrase in level if phrase.right < first_cut]
+    stubs.sort(key=lambda phrase: phrase.left)
+    cuts, right = [], stubs[0].right if stubs else 0
+    for index, phrase in enumerate(stubs[:-1]):
+        if index and phrase.left - right > 0.4 * phrase.size:
+            cuts.append((phrase.left + right) / 2)
+        right = max(right, phrase.right)
+    return cuts
+
+
+def split_at_cuts(
+    levels: Sequence[Sequence[Phrase]], cuts: Sequence[float], header_end: float
+) -> list[Phrase]:
+    """Part the neighbouring cells that stand as close as two words of one cell."""
+    phrases = [phrase for level in levels for phrase in level]
+    header = [phrase for phrase in phrases if phrase.y < header_end]
+    edges: dict[int, list[Phrase]] = {}
+    for phrase in phrases:
+        if (column := bisect(cuts, phrase.left)) == bisect(cuts, phrase.right):
+            edges.setdefault(column, []).append(phrase)
+    result = []
+    for level in levels:
+        for phrase in level:
+            crossed = range(bisect(cuts, phrase.left), bisect(cuts, phrase.right))
+            if not crossed or phrase.tilted or len(phrase.words) == 1:
+                result.append(phrase)
+            elif phrase.y < header_end:
+                spans = any(o.y > phrase.bottom and o.x_overlap(phrase) > 0 for o in header)
+                result += [phrase] if spans else _split(phrase, crossed, edges, 0.2)
+            else:
+                result += _split(phrase, crossed, edges, 0.2 if len(level) > 2 else 0.37)
+    return result
+
+
+def _split(
+    phrase: Phrase, crossed: range, columns: dict[int, list[Phrase]], narrowest: float
+) -> list[Phrase]:
+    words, parts, start = phrase.words, [], 0
+    for column in crossed:
+        if column not in columns or column + 1 not in columns:
+            continue
+        # A wide cell may reach into the channel, but not past the middle of the next column.
+        low = float(np.median([other.x for other in columns[column]]))
+        high = float(np.median([other.x for other in columns[column + 1]]))
+        options = [
+            (words[index].left - words[index - 1].right, index)
+            for index in range(start + 1, len(words))
+            if low < words[index - 1].right and words[index].left < high
+        ]
+        gap, index = max(options, default=(0, 0))
+        if gap > narrowest * phrase.size and _fits(
+            words[start].left, words[index - 1].right, low, high
+        ):
+            parts.append(phrase_of(words[start:index]))
+            start = index
+    return [*parts, phrase_of(words[start:])]
+
+
+def _fits(left: float, right: float, centre: float, next_centre: float) -> bool:
+    """Whether text stands on a column, as opposed to between it and the next."""
+    return left < centre or (left + right) / 2 < centre + 0.2 * (next_centre - centre)
