@@ -27,22 +27,18 @@ _LINE_BREAK = re.compile("\r\n?|[\t\n\u2028\u2029]")
 _SIGNED_NUMBER = re.compile(r"[+-](?:(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?%?)?")
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])|(?<=\w):(?=//)")
 
-_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau"
-_MATH = {
-    **dict(zip("αβγδεζηθικλμνξπρστ", _GREEK.split(), strict=True)),
-    **{"υ": "upsilon", "φ": "phi", "ϕ": "phi", "χ": "chi", "ψ": "psi", "ω": "omega"},
-    **{"ϵ": "epsilon", "Γ": "Gamma", "Δ": "Delta", "Θ": "Theta", "Λ": "Lambda", "Π": "Pi"},
-    **{"Σ": "Sigma", "Φ": "Phi", "Ψ": "Psi", "Ω": "Omega", "ℓ": "ell", "∞": "infty"},
-    **{"±": "pm", "×": "times", "≤": "leq", "≥": "geq", "≈": "approx", "∼": "sim", "≠": "neq"},
-    **{"↑": "uparrow", "↓": "downarrow", "→": "rightarrow", "←": "leftarrow", "✓": "surd"},
-    **{"↔": "leftrightarrow", "∗": "ast", "⋆": "star", "✗": "times", "∈": "in"},
-}
+_MATH_SYMBOLS = """
+    αalpha βbeta γgamma δdelta εvarepsilon ϵepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu νnu
+    ξxi πpi ρrho σsigma τtau υupsilon φvarphi ϕphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta ΛLambda
+    ΠPi ΣSigma ΦPhi ΨPsi ΩOmega ℓell ∞infty ±pm ×times ≤leq ≥geq ≈approx ∼sim ≠neq ∈in ∗ast ⋆star
+    ↑uparrow ↓downarrow →rightarrow ←leftarrow ↔leftrightarrow ✓surd ✗times
+"""
 _LATEX = str.maketrans(
     {
         **{char: "\\" + char for char in "&%$#_{}"},
         # Bare, these two would be read as arguments of the \\ that ends the row above.
         **{char: "{" + char + "}" for char in "[*"},
-        **{char: f"$\\{command}$" for char, command in _MATH.items()},
+        **{entry[0]: f"$\\{entry[1:]}$" for entry in _MATH_SYMBOLS.split()},
         "\\": r"\textbackslash{}",
         "~": r"\textasciitilde{}",
         "^": r"\textasciicircum{}",

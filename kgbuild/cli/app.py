@@ -8,6 +8,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from kgbuild import __version__
+from kgbuild.cli import ingest, status
 from kgbuild.cli.options import examples
 from kgbuild.cli.output import print_message
 from kgbuild.errors import KgbuildError
@@ -50,6 +51,8 @@ def _root(
 
 
 # The commands, in the order of the help.
+ingest.register(app)
+status.register(app)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -1,0 +1,251 @@
+"""One ingest: find the sources, send off those with work left, and store each as it comes back."""
+
+import hashlib
+import os
+import platform
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import ExitStack, closing
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import structs
+
+from kgbuild.errors import KgbuildError, ReadError
+from kgbuild.extract.folder import model_version
+from kgbuild.pipeline.machine import Job, Machine, Outcome, affordable_workers
+from kgbuild.pipeline.options import Options
+from kgbuild.pipeline.plan import Planner, Stored, Unchanged
+from kgbuild.pipeline.report import Problem, Progress, Report
+from kgbuild.pipeline.stages import Settings
+from kgbuild.pipeline.worker import WorkerDied
+from kgbuild.read import arxiv
+from kgbuild.read.discover import find_sources
+from kgbuild.read.dispatch import Read, check_readers
+from kgbuild.read.source import NotAPaper, Source
+from kgbuild.resolve import Linker, forget_missing, refresh, save_paper
+from kgbuild.store.copies import load_copy
+from kgbuild.store.records import ReadPaper
+from kgbuild.store.records import Source as Record
+from kgbuild.store.sources import known_sources, record_failure, restamp
+from kgbuild.store.writer import Store
+
+if TYPE_CHECKING:
+    from kgbuild.pipeline.cluster import Cluster
+
+# Loading the model costs a worker about as much as this many papers.
+_PAPERS_WORTH_A_WORKER = 10
+
+
+def ingest(
+    db: Path, inputs: Sequence[str], options: Options, progress: Callable[[Progress], None]
+) -> Report:
+    """Read the inputs into the database, and redo whatever in it is out of date."""
+    requests = {text: arxiv.id_in_request(text) for text in inputs}
+    paths = [Path(os.path.expanduser(text)) for text, found in requests.items() if not found]  # noqa: PTH111 (Path's raises for an unknown ~user)
+    wanted = sorted(set(filter(None, requests.values())), key=str)
+    sources = find_sources(paths)
+    if inputs and not sources and not wanted:
+        raise KgbuildError(
+            f"no PDF, LaTeX, archive, TEI or HTML file in {', '.join(map(str, paths))}"
+        )
+    version = model_version(options.model)
+    check_readers(options.read)
+    with Store(db, create=bool(inputs)) as store:
+        run = _Run(store, options, version, progress)
+        run.read(sources, wanted)
+        run.forget_superseded(sources, [path.resolve() for path in paths if path.is_dir()])
+        refresh(store, run.linker, lambda done, total: progress(Progress("ranking", done, total)))
+    return run.report
+
+
+class _Run:
+    def __init__(
+        self, store: Store, options: Options, version: str, progress: Callable[[Progress], None]
+    ) -> None:
+        self.report = Report()
+        self.linker = Linker.for_store(store, options.model)
+        self._store = store
+        self._options = options
+        self._model_version = version
+        self._progress = progress
+        self._known = known_sources(store)
+        self._planner = Planner(self._known, options.read, options.force)
+        self._in_hand: dict[Future[Outcome], tuple[Record, Job]] = {}
+        self._resources = ExitStack()
+        self._done = self._total = 0
+
+    def read(self, sources: list[Source], wanted: list[arxiv.ArxivId]) -> None:
+        downloads = self._store.path.resolve().with_suffix(".downloads")
+        at_hand = {each: arxiv.downloaded(each, downloads) for each in wanted}
+        to_fetch = [each for each in wanted if self._options.force or not at_hand[each]]
+        copies = find_sources(
+            path for each in wanted if each not in to_fetch if (path := at_hand[each])
+        )
+        by_key = {source.key: source for source in [*sources, *copies]}
+
+        changed = [source for source in by_key.values() if not self._is_settled(source)]
+        elsewhere = [
+            record
+            for record in self._known.values()
+            if record.path not in by_key and self._needs_model(record)
+        ]
+        self._total = len(changed) + len(to_fetch) + len(elsewhere)
+        with self._resources:
+            # These go first: saving a moved file drops the record of where it was.
+            for record in elsewhere:
+                self._reuse(record, record)
+            self._collect(leave=0)
+            for source in changed:
+                self._start(source)
+            for each in to_fetch:
+                self._fetch(each, downloads)
+            self._collect(leave=0)
+        for problems in (self.report.failed, self.report.skipped, self.report.notices):
+            problems.sort()
+
+    def forget_superseded(self, sources: list[Source], folders: list[Path]) -> None:
+        """Drop the records, under these folders, of files that are gone."""
+        found = {source.key for source in sources}
+        above = set(folders)
+        gone = [
+            key
+            for key in self._known.keys() - found
+            if not above.isdisjoint(Path(key).parents) and not os.path.lexists(key)
+        ]
+        forget_missing(self._store, gone)
+
+    def _needs_model(self, record: Record) -> bool:
+        return record.status == "ok" and record.model_version != self._model_version
+
+    def _is_settled(self, source: Source) -> bool:
+        record = self._planner.untouched(source)
+        if record is None or self._needs_model(record):
+            return False
+        self._count_unchanged(record)
+        return True
+
+    def _count_unchanged(self, record: Record) -> None:
+        problem = Problem(record.path, record.error or "")
+        if record.status == "ok":
+            self.report.unchanged += 1
+        elif record.status == "skipped":
+            self.report.skipped.append(problem)
+        else:
+            self.report.failed.append(problem)
+            self._progress(Progress("reading", self._done, self._total, failure=problem))
+
+    def _fetch(self, wanted: arxiv.ArxivId, folder: Path) -> None:
+        request = f"arxiv:{wanted}"
+        try:
+            path = arxiv.download(wanted, folder)
+        except ReadError as error:
+            self._fail(Record(path=request), error)
+            return
+        forget_missing(self._store, [request])  # an earlier attempt that failed
+        self._start(*find_sources([path]))
+
+    def _start(self, source: Source) -> None:
+        try:
+            if source.problem:
+                raise source.problem
+            plan = self._planner.plan(source)
+        except ReadError as error:
+            self._fail(Record(path=source.key, format=source.format), error, source.named)
+            return
+        if isinstance(plan, Unchanged):
+            restamp(self._store, source.key, plan.new_stamp)
+            self._count_unchanged(plan.record)
+            self._advance()
+        elif isinstance(plan, Stored):
+            self._reuse(plan.record, plan.twin)
+        else:
+            self._submit(plan.record, source)
+
+    def _reuse(self, record: Record, twin: Record) -> None:
+        paper = load_copy(self._store.connection, twin.path)
+        if self._needs_model(twin):
+            self._submit(record, Read(paper.document, twin.format or "", twin.reader or ""))
+        else:
+            self._save(record, paper, was_read=False)
+
+    def _submit(self, record: Record, job: Job) -> None:
+        self._collect(leave=self._runner.capacity - 1)
+        self._in_hand[self._runner.submit(job)] = record, job
+
+    def _collect(self, leave: int) -> None:
+        """Store what has come back, waiting until no more than `leave` papers are in hand."""
+        while True:
+            for future in [future for future in self._in_hand if future.done()]:
+                self._finish(*self._in_hand.pop(future), future.result())
+            if len(self._in_hand) <= leave:
+                return
+            wait(self._in_hand, timeout=0.5, return_when=FIRST_COMPLETED)  # Ctrl-C, on Windows
+
+    def _finish(self, record: Record, job: Job, outcome: Outcome) -> None:
+        if isinstance(outcome, ReadError):
+            by_server = self._options.read.grobid and record.format == "pdf"
+            if isinstance(outcome, WorkerDied) or by_server or isinstance(job, Read):
+                # The file may not be at fault, so the next ingest tries again.
+                record = Record(path=record.path, format=record.format)
+            self._fail(record, outcome, named=isinstance(job, Source) and job.named)
+            return
+        read = outcome.read
+        record = structs.replace(
+            record, format=read.format, reader=read.reader, model_version=self._model_version
+        )
+        paper = ReadPaper(read.document, outcome.extraction, outcome.linked)
+        self._save(record, paper, was_read=isinstance(job, Source), notice=read.notice)
+
+    def _save(
+        self, record: Record, paper: ReadPaper, was_read: bool, notice: str | None = None
+    ) -> None:
+        if save_paper(self._store, record, paper, self.linker) is None:
+            self.report.skipped.append(Problem(record.path, "you removed this paper"))
+        elif was_read:
+            self.report.read += 1
+        else:
+            self.report.updated += 1
+        problem = Problem(record.path, notice) if notice else None
+        if problem:
+            self.report.notices.append(problem)
+        self._advance(notice=problem)
+
+    def _fail(self, record: Record, error: ReadError, named: bool = True) -> None:
+        problem = Problem(record.path, str(error))
+        if isinstance(error, NotAPaper) and not named:
+            record_failure(self._store, record, problem.cause, status="skipped")
+            self.report.skipped.append(problem)
+            self._advance()
+        else:
+            record_failure(self._store, record, problem.cause, status="failed")
+            self.report.failed.append(problem)
+            self._advance(failure=problem)
+
+    def _advance(self, failure: Problem | None = None, notice: Problem | None = None) -> None:
+        self._done += 1
+        self._progress(Progress("reading", self._done, self._total, failure, notice))
+
+    @cached_property
+    def _runner(self) -> "Machine | Cluster":
+        """Started for the first paper that needs it, so that a re-run starts nothing."""
+        options = self._options
+        self._progress(Progress("reading", self._done, self._total))
+        settings = Settings(options, self.linker)
+        if options.cluster:
+            runner = _connect(options.cluster, settings, self._store.path)
+            return self._resources.enter_context(closing(runner))
+        is_slow = options.read.grobid or options.read.latexml
+        worthwhile = self._total // (1 if is_slow else _PAPERS_WORTH_A_WORKER)
+        workers = options.jobs or max(1, min(affordable_workers(), worthwhile))
+        return self._resources.enter_context(closing(Machine(settings, workers)))
+
+
+def _connect(address: str, settings: Settings, db: Path) -> "Cluster":
+    try:
+        from kgbuild.pipeline.cluster import Cluster
+    except ModuleNotFoundError:
+        raise KgbuildError("--cluster needs Dask: pip install 'kgbuild[cluster]'") from None
+    name = hashlib.sha256(ascii((platform.node(), db.resolve())).encode()).hexdigest()[:16]
+    return Cluster(address, settings, f"kgbuild-{name}")

@@ -1,0 +1,156 @@
+"""Take papers through the stages on this machine's cores, and its GPU if it has one.
+
+Each paper has a thread, which only waits: the work is done by whichever worker is free.
+"""
+
+import queue
+import tempfile
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+
+import psutil
+from msgspec import Struct
+
+from kgbuild.document import Document
+from kgbuild.errors import KgbuildError, ReadError
+from kgbuild.extraction import Extraction
+from kgbuild.pipeline import stages
+from kgbuild.pipeline.stages import Settings
+from kgbuild.pipeline.worker import Worker
+from kgbuild.read.dispatch import Read, read_source
+from kgbuild.read.source import Source
+from kgbuild.store.records import Linked
+
+# On these, one process owns the model and takes batches of papers from the others.
+SHARED_DEVICES = ("cuda",)
+_PAPERS_IN_A_BATCH = 16
+_PAPERS_IN_HAND_PER_WORKER = 4
+_BYTES_PER_WORKER = 1 << 30
+_LEAST_SECONDS_AFTER_READING = 600
+
+Job = Source | Read  # a paper to read, or one read before that only the model must see again
+
+
+class Processed(Struct):
+    read: Read
+    extraction: Extraction
+    linked: Linked
+
+
+Outcome = Processed | ReadError
+
+
+def affordable_workers() -> int:
+    """One for each core that this process may use, as far as memory allows."""
+    process = psutil.Process()
+    cores = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count()
+    return max(1, min(cores or 1, psutil.virtual_memory().total // _BYTES_PER_WORKER - 1))
+
+
+class Machine:
+    def __init__(self, settings: Settings, workers: int) -> None:
+        self.capacity = workers * _PAPERS_IN_HAND_PER_WORKER
+        self._options = settings.options
+        self._patience = max(settings.options.timeout, _LEAST_SECONDS_AFTER_READING)
+        self._scratch = tempfile.TemporaryDirectory(prefix="kgbuild-", ignore_cleanup_errors=True)
+        self._threads = ThreadPoolExecutor(self.capacity)
+        # One is spare, to take the place of a worker that comes to own the GPU.
+        setup = partial(stages.configure, settings)
+        self._workers = [Worker(self._scratch.name, setup) for _ in range(workers + 1)]
+        # Last in, first out: a worker that has started is used before one that has not.
+        self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()
+        for worker in self._workers[1:]:
+            self._idle.put(worker)
+        self._loading = threading.Lock()
+        self._loaded = False
+        self._batcher: _Batcher | None = None
+
+    def submit(self, job: Job) -> Future[Outcome]:
+        return self._threads.submit(self.process, job)
+
+    def process(self, job: Job) -> Outcome:
+        """One paper's outcome. Raises only what would fail for every paper, such as a bad model."""
+        try:
+            read = job if isinstance(job, Read) else self._read(job)
+            self._load_model()
+            if self._batcher is None:
+                with self._worker() as worker:
+                    analysis = worker.run(self._patience, stages.extract_and_link, read.document)
+                return Processed(read, *analysis)
+            extraction = self._batcher.extract(read.document)
+            with self._worker() as worker:
+                linked = worker.run(self._patience, stages.link, read.document, extraction)
+            return Processed(read, extraction, linked)
+        except ReadError as error:
+            return error
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.close()
+        self._threads.shutdown(cancel_futures=True)
+        self._scratch.cleanup()
+
+    def _read(self, source: Source) -> Read:
+        with self._worker() as worker:
+            return worker.run(self._options.timeout, read_source, source, self._options.read)
+
+    @contextmanager
+    def _worker(self) -> Iterator[Worker]:
+        worker = self._idle.get()
+        try:
+            yield worker
+        finally:
+            self._idle.put(worker)
+
+    def _load_model(self) -> None:
+        """Let one worker find the device, so that this process never imports torch."""
+        with self._loading:
+            if self._loaded:
+                return
+            worker = self._idle.get()
+            try:
+                if worker.run(None, stages.load_model) in SHARED_DEVICES:
+                    self._batcher = _Batcher(worker, self._patience)
+                    worker = self._workers[0]
+            except ReadError as error:
+                raise KgbuildError(f"the model cannot be loaded: {error}") from None
+            finally:
+                self._idle.put(worker)
+            self._loaded = True
+
+
+class _Batcher:
+    """Gathers the papers that arrive while the GPU is busy into its next batch."""
+
+    def __init__(self, owner: Worker, seconds: float) -> None:
+        self._owner = owner
+        self._seconds = seconds
+        self._waiting: queue.SimpleQueue[tuple[Document, Future[Extraction]]] = queue.SimpleQueue()
+        self._thread = ThreadPoolExecutor(1)
+
+    def extract(self, document: Document) -> Extraction:
+        future: Future[Extraction] = Future()
+        self._waiting.put((document, future))
+        self._thread.submit(self._run_waiting)
+        return future.result()
+
+    def _run_waiting(self) -> None:
+        if size := min(self._waiting.qsize(), _PAPERS_IN_A_BATCH):
+            self._run([self._waiting.get() for _ in range(size)])
+
+    def _run(self, batch: list[tuple[Document, Future[Extraction]]]) -> None:
+        documents, futures = zip(*batch, strict=True)
+        try:
+            extractions = self._owner.run(self._seconds, stages.extract, list(documents))
+        except Exception as error:
+            if len(batch) == 1:
+                futures[0].set_exception(error)
+                return
+            for entry in batch:  # one by one, so that only the paper at fault is lost
+                self._run([entry])
+            return
+        for future, extraction in zip(futures, extractions, strict=True):
+            future.set_result(extraction)

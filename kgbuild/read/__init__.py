@@ -1,0 +1,46 @@
+"""Find the papers among files and read each into a `Document`.
+
+`import kgbuild` imports this module, so it imports nothing heavy until a paper is read.
+"""
+
+import os
+import warnings
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kgbuild.errors import ReadError
+
+if TYPE_CHECKING:
+    from kgbuild.document import Document
+
+# Raise this when a reader's output changes: the next ingest then reads every source again.
+VERSION = 1
+
+
+def read(
+    path: str | os.PathLike[str], *, grobid: str | None = None, latexml: bool = False
+) -> "Document":
+    """Read one paper from a file, a LaTeX tree, an archive, `arxiv:ID` or an arXiv URL.
+
+    Raises `ReadError` if it cannot be read, and `KgbuildError` if there is no such path.
+    """
+    import tempfile
+
+    from kgbuild.read.arxiv import download, id_in_request
+    from kgbuild.read.discover import find_sources
+    from kgbuild.read.dispatch import check_readers, read_source
+    from kgbuild.read.source import ReadOptions
+
+    if wanted := id_in_request(os.fspath(path)):
+        with tempfile.TemporaryDirectory(prefix="kgbuild-") as scratch:
+            return read(download(wanted, Path(scratch)), grobid=grobid, latexml=latexml)
+    sources = find_sources([Path(path).expanduser()])
+    papers = [source for source in sources if not source.beside_tex]
+    if len(papers) != 1:
+        raise ReadError(f"{path} holds {len(papers)} papers, not one")
+    options = ReadOptions(grobid, latexml)
+    check_readers(options)
+    outcome = read_source(papers[0], options)
+    if outcome.notice:
+        warnings.warn(f"{path}: {outcome.notice}", stacklevel=2)
+    return outcome.document

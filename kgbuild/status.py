@@ -1,0 +1,53 @@
+"""What a graph holds, and what in it needs the user's attention."""
+
+import sqlite3
+from dataclasses import dataclass
+
+from kgbuild.pipeline.report import Problem
+
+_COUNTED = {
+    "papers": "paper_rows",
+    "tables": "paper_tables",
+    "results": "result_rows",
+    "headline results": "result_rows WHERE headline",
+    "boards": "boards WHERE entries > 0",
+    "entities": "entity_rows",
+    "corrections": "correction_rows",
+    "sources": "sources",
+}
+
+
+@dataclass(frozen=True)
+class Status:
+    counts: dict[str, int]
+    failed: list[Problem]
+    skipped: list[Problem]
+    unmatched_corrections: dict[int, str]  # what each corrected, by its ID
+    unfinished: bool  # an ingest is running or was stopped, so boards may lag behind
+
+
+def status(connection: sqlite3.Connection) -> Status:
+    def problems(kind: str) -> list[Problem]:
+        rows = connection.execute(
+            "SELECT source_path, error FROM sources WHERE status != 'ok' AND status = ?", [kind]
+        )
+        return sorted(Problem(*row) for row in rows)
+
+    connection.execute("BEGIN")  # one snapshot, even beside an ingest
+    unmatched = connection.execute(
+        "SELECT correction_id, action, paper_id, original FROM corrections"
+        " WHERE NOT applies ORDER BY correction_id"
+    )
+    return Status(
+        counts={
+            name: connection.execute(f"SELECT count(*) FROM {rows}").fetchone()[0]
+            for name, rows in _COUNTED.items()
+        },
+        failed=problems("failed"),
+        skipped=problems("skipped"),
+        unmatched_corrections={
+            number: f"{action} in {paper}: {original}"
+            for number, action, paper, original in unmatched
+        },
+        unfinished=connection.execute("SELECT 1 FROM pending").fetchone() is not None,
+    )
