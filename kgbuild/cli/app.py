@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from kgbuild import __version__
-from kgbuild.cli import ingest, status
+from kgbuild.cli import export, ingest, query, status
 from kgbuild.cli.options import examples
 from kgbuild.cli.output import print_message
 from kgbuild.errors import KgbuildError
@@ -53,6 +53,8 @@ def _root(
 # The commands, in the order of the help.
 ingest.register(app)
 status.register(app)
+query.register(app)
+export.register(app)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -1,0 +1,136 @@
+"""Check a user's SPARQL before it runs: it only reads, stays on this machine, and parses."""
+
+import re
+from collections.abc import Mapping
+
+from pyoxigraph import Store
+
+from kgbuild.graph import terms
+from kgbuild.graph.errors import QueryError, error_at, suggestion
+from kgbuild.graph.parameters import Value, bind
+from kgbuild.graph.vocabulary import vocabulary
+
+# These tokens serve parameters and messages. What is safe to run is for the engine's own parser
+# to say: another reading of comments or escapes could overlook a SERVICE.
+_TOKEN = re.compile(
+    r"""(?P<comment>\#[^\n\r]*)
+    | \"\"\"(?:[^"\\]|\\.|"(?!""))*+(?:\"\"\")? | '''(?:[^'\\]|\\.|'(?!''))*+(?:''')?
+    | "(?:[^"\\\n\r]|\\.)*+"? | '(?:[^'\\\n\r]|\\.)*+'?
+    | <(?P<iri>[^<>"{}|^`\\\x00-\x20]*+)>
+    | \$(?P<parameter>\w+) | \?\w+ | @[\w-]+ | _:[\w-]+
+    | (?P<prefix>(?:[^\W\d_][\w-]*+)?):(?P<local>(?:[\w:%-]|\\.|\.(?=\w))*+)
+    | (?P<word>[^\W\d_][\w-]*+) | \w+ | \S""",
+    re.VERBOSE | re.DOTALL,
+)
+_SERVICE = re.compile("(servic)e", re.IGNORECASE)
+_FORMS = ["SELECT", "ASK", "CONSTRUCT", "DESCRIBE"]
+_UPDATES = {"INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "ADD", "MOVE", "COPY", "WITH"}
+_KEYWORDS = """A ABS AS ASC ASK AVG BASE BIND BNODE BOUND BY CEIL COALESCE CONCAT CONSTRUCT CONTAINS
+    COUNT DATATYPE DAY DESC DESCRIBE DISTINCT ENCODE_FOR_URI EXISTS FALSE FILTER FLOOR GRAPH GROUP
+    GROUP_CONCAT HAVING HOURS IF IN IRI ISBLANK ISIRI ISLITERAL ISNUMERIC ISURI LANG LANGMATCHES
+    LATERAL LCASE LIMIT MAX MD5 MIN MINUS MINUTES MONTH NOT NOW OFFSET OPTIONAL ORDER PREFIX RAND
+    REDUCED REGEX REPLACE ROUND SAMETERM SAMPLE SECONDS SELECT SEPARATOR SHA1 SHA256 SHA384 SHA512
+    STR STRAFTER STRBEFORE STRDT STRENDS STRLANG STRLEN STRSTARTS STRUUID SUBSTR SUM TIMEZONE TRUE
+    TZ UCASE UNDEF UNION URI UUID VALUES WHERE YEAR"""
+
+Token = re.Match[str]
+
+
+def tokens_of(text: str) -> list[Token]:
+    return [token for token in _TOKEN.finditer(text) if not token["comment"]]
+
+
+def checked_query(text: str, parameters: Mapping[str, Value] | None) -> str:
+    """The query with its `$name` parameters filled in, once it is known to be safe."""
+    tokens = tokens_of(text)
+    if not tokens:
+        raise QueryError("The query is empty: it holds only comments.")
+    _check_parses(text)
+    _check_names(text, tokens)
+    values = bind(text, parameters, {token["parameter"] for token in tokens if token["parameter"]})
+    if not values:
+        return text
+
+    def fill(token: Token) -> str:
+        name = token["parameter"]
+        return f" {terms.literal(values[name])} " if name in values else token[0]
+
+    filled = _TOKEN.sub(fill, text)
+    _check_parses(filled)
+    return filled
+
+
+def _check_parses(text: str) -> None:
+    """pyoxigraph has no switch against SERVICE. A query that parses without the word lacks it."""
+    try:
+        Store().query(_SERVICE.sub(r"\1x", text), prefixes=terms.PREFIXES)
+    except SyntaxError as error:
+        raise _explain(text, str(error)) from None
+    except RuntimeError as error:
+        raise QueryError(f"The query failed: {error}.") from None
+
+
+def _check_names(text: str, tokens: list[Token]) -> None:
+    """Refuse what would match nothing without saying why."""
+    prefixes = _prefixes(tokens)
+    known = {term.name for term in vocabulary()}
+    for token in tokens:
+        if (token["word"] or "").upper() == "FROM":
+            reason = "FROM is refused: queries read kgbuild's one graph, never a file or address."
+            raise error_at(text, token.start(), reason)
+        iri = token["iri"] or prefixes.get(token["prefix"], "") + (token["local"] or "")
+        local = iri.removeprefix(terms.KG)
+        if iri.startswith(terms.KG) and local and f"kg:{local}" not in known:
+            borrowed = [name for name in known if name.endswith(f":{local}")]
+            hint = f" Did you mean {borrowed[0]}?" if borrowed else suggestion(f"kg:{local}", known)
+            raise error_at(text, token.start(), f"The ontology has no kg:{local}.{hint}")
+
+
+def _prefixes(tokens: list[Token]) -> dict[str, str]:
+    declared = {
+        name["prefix"]: address["iri"] or ""
+        for keyword, name, address in zip(tokens, tokens[1:], tokens[2:], strict=False)
+        if keyword[0].upper() == "PREFIX" and name["prefix"] is not None
+    }
+    return terms.PREFIXES | declared
+
+
+def _explain(text: str, message: str) -> QueryError:
+    """The engine reports the furthest place that it reached, which may lie well past the fault."""
+    tokens = tokens_of(text)
+    prefixes = _prefixes(tokens)
+    keywords = _KEYWORDS.split()
+    reached = _offset(text, message)
+    for token in tokens:
+        word, prefix = (token["word"] or "").upper(), token["prefix"]
+        if word.startswith("SERVICE"):
+            reason = "SERVICE is refused: queries read the local graph and never reach a network."
+        elif word in _UPDATES:
+            reason = f"Queries only read, so the update {word} is refused."
+        elif token.start() > reached:
+            continue
+        elif prefix is not None and prefix not in prefixes:
+            known = [f"{name}:" for name in prefixes]
+            reason = f"Unknown prefix {prefix}:.{suggestion(f'{prefix}:', known)}"
+        elif word and word != "FROM" and word not in keywords:
+            reason = f"Syntax error near {token[0][:40]}.{suggestion(word, keywords)}"
+        else:
+            continue
+        return error_at(text, token.start(), reason)
+    if not any(token[0].upper() in _FORMS for token in tokens):
+        return error_at(text, 0, f"A query needs one of {', '.join(_FORMS)}.")
+    if "variable that is unbound" in message:
+        return QueryError("SELECT holds a variable that is neither in GROUP BY nor aggregated.")
+    # The parser looks one character past the token that it cannot take.
+    culprit = next((token for token in reversed(tokens) if token.start() < reached), tokens[0])
+    if reached >= len(text.rstrip()) and text.count("{") > text.count("}"):
+        return error_at(text, reached, "The query ends too early: a } is missing.")
+    return error_at(text, culprit.start(), f"Syntax error near {culprit[0].splitlines()[0][:40]}.")
+
+
+def _offset(text: str, message: str) -> int:
+    place = re.match(r"error at (\d+):(\d+)", message)
+    if place is None:
+        return len(text)
+    lines = text.split("\n")[: int(place[1]) - 1]
+    return sum(len(line) + 1 for line in lines) + int(place[2]) - 1
