@@ -21,6 +21,7 @@ _SOFT_BETWEEN_DIGITS = re.compile(rf"(?<=\d){SOFT_GAP}+(?=\.?\d)")
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u2060-\u2064\ufeff]"
 )
+_STRAY_SPACE = re.compile(r" (?=[,.;:)\]](?:[ ,.]|$))|(?<=[(\[]) ")
 _LIGATURE = re.compile("[\ufb00-\ufb06\U0001d400-\U0001d7ff]")
 
 
@@ -33,6 +34,11 @@ def tidy(text: str) -> str:
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace("±", " ± ")
         text = " ".join(text.split()).replace("( ±", "(±")
     return " ".join(text.split())
+
+
+def close_gaps(text: str) -> str:
+    """Remove the space that is left where a formula, footnote or figure was taken out."""
+    return _STRAY_SPACE.sub("", text)
 
 
 def script(before: str, content: str, raised: bool) -> tuple[str, str]:
@@ -71,6 +77,21 @@ class Content(NamedTuple):
     citations: tuple[str, ...] = ()
     col_span: int = 1
     row_span: int = 1  # negative: it reaches upwards
+
+
+def span(attribute: str | None) -> int:
+    return max(1, int(attribute)) if attribute and re.fullmatch("[0-9]{1,4}", attribute) else 1
+
+
+def is_grid(cells: list[Cell]) -> bool:
+    """Whether a tabular with no caption is a table, and not just a way to stack some lines."""
+    return any(cell.row for cell in cells) and any(cell.col for cell in cells)
+
+
+def holds_scores(cells: list[Cell]) -> bool:
+    """Whether a tabular inside a figure is a table of numbers, and not a row of labels."""
+    scores = [cell for cell in cells if cell.row and cell.col and re.match(r"-?\d", cell.text)]
+    return len({cell.row for cell in scores}) > 1 and 4 * len(scores) >= len(cells)
 
 
 def place(

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable
 
 _SEPARATOR = re.compile(r"[,;&·•*∗†‡§¶⋆◇♠♣♡\d()]|\band\b")
-_PARTICLES = frozenset("van von der den de del della di da dos du la le el al bin ter".split())
+_PARTICLE = re.compile("v[ao]n|de[rnl]?|della|d[iau]|dos|l[ae]|[ae]l|bin|ter")
 _NOT_A_NAME = re.compile(
     r"(?i)\b(?:univ|institut|department|dept|school|college|academy|research|laborator|facult"
     r"|technolog|scien|comput|engineer|intelligen|anonym|author|member|fellow|contribut|corpor)"
     r"|\b(?:labs?|inc|ltd|cent(?:er|re)|google|microsoft|facebook|meta|amazon|nvidia|deepmind"
-    r"|group|team|tech|ieee|usa|china|paper|submission|vision|learning|street|road)\b"
+    r"|group|team|tech|ieee|usa|china|paper|submission|vision|learning|street|road|state)\b"
     r"|(?-i:\b(?:AI|UC|ETH|MIT)\b)"
 )
 
@@ -32,7 +32,7 @@ def names_in(lines: Iterable[str]) -> list[str]:
 
 
 def _is_name(text: str) -> bool:
-    words = [word for word in text.split() if word not in _PARTICLES]
+    words = [word for word in text.split() if not _PARTICLE.fullmatch(word)]
     return (
         2 <= len(words) <= 4
         and all(word[0].isupper() and re.fullmatch(r"[\w.'’-]+", word) for word in words)

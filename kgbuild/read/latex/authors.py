@@ -1,7 +1,5 @@
 """Pick the names out of `\\author`, which mixes them with affiliations in any layout."""
 
-import re
-
 from kgbuild.read.latex import commands
 from kgbuild.read.latex.symbols import WIDE_SPACE
 from kgbuild.read.latex.text import Context, Writer

@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterable
 
 from kgbuild.document import Reference
+from kgbuild.read.decoding import read_text
 from kgbuild.read.latex import commands
 from kgbuild.read.latex.expand import Expander
-from kgbuild.read.latex.files import MAX_BIB_BYTES, read_text
 from kgbuild.read.latex.outline import Outline
 from kgbuild.read.latex.text import Context, keys_of, line
 from kgbuild.read.latex.tree import Node, Nodes, descendants, parse
 from kgbuild.read.references import arxiv_year, find_arxiv_id, find_doi, parse_reference
 
+MAX_BIB_BYTES = 200_000_000  # people copy whole anthologies into their papers
 _MAX_ENTRY = 20_000  # characters
 _BIB_ENTRY = re.compile(r"@\s?[a-zA-Z]{3,20}\s?[{(]\s*+([^\s,{}]{1,300}+)\s*+,")
 _BIB_FIELD = re.compile(r"([a-zA-Z][\w-]{0,30}+)\s*+=\s*+")

@@ -11,68 +11,74 @@ def _signatures(table: dict[str, str], prefix: str = "\\") -> dict[str, str]:
     return {prefix + name: key for key, names in table.items() for name in names.split()}
 
 
-def _commands(names: str) -> frozenset[str]:
+def named(names: str) -> frozenset[str]:
+    """The commands with these names, which are given without their backslashes."""
     return frozenset("\\" + name for name in names.split())
 
 
 # The arguments that print nothing. A group that follows them is ordinary text.
 SILENT = _signatures(
     {
-        "m": """bibliographystyle pagestyle thispagestyle pagenumbering hyphenation graphicspath
-            hypersetup lstset tikzset pgfplotsset usetikzlibrary tcbset sisetup setcitestyle
-            index glossary phantom hphantom vphantom noalign nocite urlstyle theoremstyle
-            linespread setstretch stepcounter refstepcounter newlength newsavebox usebox href
-            keywords keyword IEEEkeywords email emails institute affiliations orcid orcidID
-            orcidlink inst IEEEauthorrefmark IEEEauthorblockA IEEEmembership authornote affaddr
-            IEEEcompsocitemizethanks titlenote titlerunning authorrunning icmltitlerunning
-            icmlkeywords printAffiliationsAndNotice shorttitle shortauthors runningtitle
-            runningauthor editor setcopyright copyrightyear acmYear acmDOI acmISBN acmPrice
-            acmBooktitle acmSubmissionID acmJournal acmVolume acmNumber acmArticle acmMonth
-            settopmatter journal pdfinfo typeout message wlog selectlanguage fontfamily fontseries
-            fontshape fontencoding bibinfo bibfield arabic roman alph Roman Alph value tag
-            enlargethispage lhead rhead chead lfoot rfoot cfoot markright setminted special
-            AtBeginDocument AtEndDocument DeclareGraphicsExtensions restylefloat floatstyle
-            rowfont ulcolor setulcolor sethlcolor robustify hyphenchar citestyle corref fnref
-            tnoteref thanksref pageref SetTblrInner SetRow SetColumn needspace Needspace
-            cslet everypar pgfmathparse pgfkeys externaldocument includeonly addfontfeatures
-            IEEEpubid dedicatory subjclass pacs preprint hyperlink hypertarget foreignlanguage
-            bibitemdeclare BibitemShut EOS adjustbox textattachfile""",
-        "mm": """setlength addtolength setcounter addtocounter settowidth settoheight fontsize
-            markboth icmlaffiliation icmlcorrespondingauthor icmlsetsymbol numberwithin floatname
-            PassOptionsToPackage DeclareUnicodeCharacter counterwithin addtocontents psfrag
-            algnewcommand algrenewcommand SetKwInOut SetKwInput SetKw SetKwFunction SetKwData
-            lstdefinestyle lstdefinelanguage AtBeginEnvironment pgfmathsetmacro sbox newfont
-            AddToShipoutPicture DeclareCaptionFont""",
-        "mmm": "crefname Crefname addcontentsline DeclarePairedDelimiter SetKwComment",
-        "mmmm": "usefont DeclareMathSymbol newfloat",
+        "m": """acmArticle acmBooktitle acmDOI acmISBN acmJournal acmMonth acmNumber acmPrice
+            acmSubmissionID acmVolume acmYear addfontfeatures addinstitution adjustbox affaddr
+            affiliations Alph alph arabic AtBeginDocument AtEndDocument authornote authorrunning
+            bibfield bibinfo bibitemdeclare BibitemShut bibliographystyle biboptions cfoot chead
+            citestyle CopyrightYear copyrightyear corref correspondingauthor cslet
+            DeclareGraphicsExtensions dedicatory editor email emails enlargethispage EOS everypar
+            externaldocument extracolsep floatstyle fnref fontencoding fontfamily fontseries
+            fontshape foreignlanguage fpeval glossary graphicspath hphantom href hyperlink
+            hypersetup hypertarget hyphenation hyphenchar icmlkeywords icmltitlerunning
+            IEEEauthorblockA IEEEauthorrefmark IEEEcompsocitemizethanks IEEEkeywords IEEEmembership
+            IEEEpubid includeonly index inst institute isbn journal journalname keyword keywords
+            lfoot lhead linespread lstset markright message Needspace needspace newlength newsavebox
+            noalign nocite numberofauthors orcid orcidID orcidlink overset pacs pagenumbering
+            pageref pagestyle pdfinfo pgfkeys pgfmathparse pgfplotsset phantom preprint
+            printAffiliationsAndNotice refstepcounter reportnumber restylefloat rfoot rhead
+            robustify Roman roman rowfont runningauthor runninghead runningtitle selectlanguage
+            setcitestyle SetColumn SetCommentSty setcopyright setenumerate sethlcolor setitemize
+            setminted SetRow setstretch SetTblrInner settopmatter setulcolor shortauthors shorttitle
+            sout special stackrel stepcounter subjclass tag tcbset textattachfile Thanks thanksref
+            theoremstyle thispagestyle tikzset titlenote titlerunning tnoteref typeout ulcolor
+            underset urlstyle usebox usepgfplotslibrary usetikzlibrary value vphantom wlog""",
+        "mm": """addtocontents addtocounter addtolength AddToShipoutPicture algnewcommand
+            algrenewcommand AtBeginEnvironment conferenceinfo counterwithin Crefformat crefformat
+            DeclareCaptionFont DeclareCaptionStyle DeclareUnicodeCharacter floatname fontsize FPeval
+            icmlaffiliation icmlcorrespondingauthor icmlsetsymbol LetLtxMacro lstdefinelanguage
+            lstdefinestyle markboth newfont numberwithin PassOptionsToPackage pgfmathsetlengthmacro
+            pgfmathsetmacro pgfmathtruncatemacro psfrag sbox SetKw SetKwData SetKwFunction
+            SetKwInOut SetKwInput setlength settoheight settowidth ShortHeadings""",
+        "mmm": """addcontentsline Crefname crefname DeclarePairedDelimiter newlist SetKwComment
+            useunder""",
+        "mmmm": "DeclareMathSymbol newfloat usefont",
         "mmmmm": "DeclareMathAlphabet DeclareSymbolFont patchcmd SetFigFont",
         "mmmmmm": "SetMathAlphabet",
-        "o": """ pagebreak nopagebreak nolinebreak addlinespace smash
-            hyperref authornotemark printbibliography""",
-        "oo": "makebox framebox",
-        "om": """color textcolor colorbox cellcolor pagecolor arrayrulecolor rotatebox todo
-            affiliation affil address thanks ead cortext fntext tnotetext ccsdesc Description
-            marginpar marginnote fancyhead fancyfoot fancyhf setlist lstinputlisting tikz
-            acmConference includepdf pdfbookmark floatsetup newgeometry geometry received
-            documentclass documentstyle contour""",
-        "omm": "rule fcolorbox inputminted pgfplotstableread colorlet",
-        "omoo": "rowcolor columncolor",
+        "o": """addlinespace authornotemark hyperref nolinebreak nopagebreak pagebreak
+            printbibliography smash""",
+        "oo": "framebox makebox",
+        "om": """acmConference address affil affiliation arrayrulecolor ccsdesc cellcolor color
+            colorbox contour cortext Description documentclass documentstyle ead fancyfoot fancyhead
+            fancyhf floatsetup fntext geometry includepdf lstinputlisting marginnote marginpar
+            newgeometry pagecolor pdfbookmark received rotatebox setlist textcolor thanks tikz
+            tnotetext todo""",
+        "omm": "colorlet fcolorbox inputminted pgfplotstableread rule",
+        "omoo": "columncolor rowcolor",
         "ommm": "definecolor providecolor",
         "sommm": "rowcolors",
         "som": "captionsetup",
         "sm": "vspace",
         "smm": "resizebox",
-        "mo": "scalebox newcounter",
+        "smmmm": "titlespacing",
+        "mo": "newcounter scalebox",
         "moo": "raisebox",
         "ooom": "parbox",
         "smomo": "newtheorem",
-        "omoom": "newtcolorbox newtcbox",
+        "omoom": "newtcbox newtcolorbox",
         "p": "put",
     }
 )
 
 # Commands followed by a bare length or number: `\vskip 2pt`, `\tabcolsep=3pt`.
-REGISTERS = _commands("""vskip hskip kern mkern mskip tabcolsep arraycolsep parindent parskip
+REGISTERS = named("""vskip hskip kern mkern mskip tabcolsep arraycolsep parindent parskip
     baselineskip itemsep topsep parsep fboxsep fboxrule arrayrulewidth doublerulesep extrarowheight
     aboverulesep belowrulesep abovecaptionskip belowcaptionskip abovedisplayskip belowdisplayskip
     textfloatsep floatsep intextsep columnsep looseness penalty pdfoutput pdfminorversion tolerance
@@ -81,31 +87,31 @@ REGISTERS = _commands("""vskip hskip kern mkern mskip tabcolsep arraycolsep pari
     leftskip rightskip hangindent hangafter spacefactor hrule vrule hbox vbox setbox medmuskip
     thickmuskip thinmuskip dimexpr numexpr interlinepenalty""")
 
-PARENTHETICAL_CITES = _commands("""cite citep Citep citealp parencite autocite footcite supercite
+PARENTHETICAL_CITES = named("""cite citep Citep citealp parencite autocite footcite supercite
     citenum shortcite onlinecite upcite citeyearpar cites citeNP Cite""")
-TEXTUAL_CITES = _commands("citet Citet newcite textcite Textcite citealt citeN citeA namecite")
-CITES = PARENTHETICAL_CITES | TEXTUAL_CITES | _commands("citeauthor Citeauthor citeyear")
-NAMED_REFS = _commands("autoref Autoref cref Cref vref Vref")
-REFS = NAMED_REFS | _commands("ref eqref subref labelcref")
+TEXTUAL_CITES = named("citet Citet newcite textcite Textcite citealt citeN citeA namecite")
+CITES = PARENTHETICAL_CITES | TEXTUAL_CITES | named("citeauthor Citeauthor citeyear")
+NAMED_REFS = named("autoref Autoref cref Cref vref Vref")
+REFS = NAMED_REFS | named("ref eqref subref labelcref")
 HEADINGS = {"\\chapter": 0, "\\section": 1, "\\subsection": 2, "\\subsubsection": 3}
-TITLES = _commands("title icmltitle mlsystitle aistatstitle sysmltitle Title TITLE")
-AUTHORS = _commands("author icmlauthor mlsysauthor aistatsauthor name Author authors")
-BOLD_TEXT = _commands("textbf mathbf bm boldsymbol pmb bold mathbold textbfit")
-BOLD_SWITCHES = _commands("bf bfseries boldmath")
-PLAIN_SWITCHES = _commands("mdseries normalfont unboldmath")
-SIZES = _commands("tiny scriptsize footnotesize small scriptstyle scriptscriptstyle smaller")
+TITLES = named("title icmltitle mlsystitle aistatstitle sysmltitle Title TITLE")
+AUTHORS = named("author icmlauthor mlsysauthor aistatsauthor name Author authors")
+BOLD_TEXT = named("textbf mathbf bm boldsymbol pmb bold mathbold textbfit")
+BOLD_SWITCHES = named("bf bfseries boldmath")
+PLAIN_SWITCHES = named("mdseries normalfont unboldmath")
+SIZES = named("tiny scriptsize footnotesize small scriptstyle scriptscriptstyle smaller")
 RULES = _signatures(
     {
         "": "hline",
         "o": "toprule midrule bottomrule hdashline",
-        "m": "Xhline hlineB hhline",
+        "m": "Xhline hlinewd hlineB hhline",
         "mmm": "specialrule",
     }
 )
 PARTIAL_RULES = _signatures({"opm": "cmidrule cline", "mo": "cdashline", "mm": "Xcline clineB"})
-ROW_ENDS = _commands("\\ tabularnewline cr crcr")
-SUBFLOATS = _commands("subfloat subfigure subtable")
-FOOTNOTES = _commands("footnote tablefootnote footnotetext")
+ROW_ENDS = named("\\ tabularnewline cr crcr")
+SUBFLOATS = named("subfloat subfigure subtable")
+FOOTNOTES = named("footnote tablefootnote footnotetext")
 
 # Commands that become nodes of the tree, with their arguments.
 NODES = (
@@ -123,11 +129,12 @@ NODES = (
             "": """par appendix appendices and And AND endfirsthead endhead endfoot endlastfoot
                 newblock maketitle""",
             "o": "item footnotemark",
-            "m": "captiontype date abstract ding tnote MakeUppercase uppercase MakeLowercase lowercase",
+            "m": """captiontype tablenumbering sisetup date abstract ding tnote MakeUppercase
+                uppercase MakeLowercase lowercase""",
             "sm": "hspace",
             "om": "label bibitem SetCell Block num",
             "som": "subcaption includegraphics",
-            "mm": "frac nicefrac subcaptionbox",
+            "mm": "setcounter frac nicefrac subcaptionbox",
             "mmm": "multicolumn",
             "smom": "captionof",
             "omomom": "multirow",
@@ -162,6 +169,7 @@ FIGURE_FLOATS = _signatures(
     },
     prefix="",
 )
+FLOATS = TABLE_FLOATS | FIGURE_FLOATS
 SUBFLOAT_ENVIRONMENTS = _signatures({"ooom": "subtable subfigure"}, prefix="")
 ENVIRONMENTS = (
     TABULARS
@@ -193,6 +201,7 @@ PRELUDE = r"""
 \def\textsuperscript{^}\def\textsubscript{_}\def\sp{^}\def\sb{_}
 \def\dfrac{\frac}\def\tfrac{\frac}\def\sfrac{\nicefrac}\def\numprint{\num}\def\tablenum{\num}
 \def\texorpdfstring#1#2{#1}\def\enquote#1{``#1''}\def\IEEEPARstart#1#2{#1#2}\def\say#1{``#1''}
+\def\addauthor#1#2#3{\author{#1}}\def\adjincludegraphics{\includegraphics}
 \def\addr{\\}\def\Abstract{\abstract}\def\citename#1{#1 }\def\natexlab#1{#1}\def\doi#1{doi:#1}
 \def\citeauthoryear#1#2{#1 #2 }\def\IEEEauthorblockN#1{\and#1\and}
 \def\tbl#1#2{\caption{#1}#2}\def\processtable#1#2#3{\caption{#1}#2#3}\def\topcaption{\caption}

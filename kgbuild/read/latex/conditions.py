@@ -4,14 +4,20 @@ import operator
 import re
 from collections.abc import Callable
 
+from kgbuild.read.latex.commands import named
 from kgbuild.read.latex.macros import NO_VALUE, TRUE, Definitions, Macro
 from kgbuild.read.latex.tokens import Stream, Tokens, is_text, plain
 
 _NUMBER = r"\s*+(-?[0-9]{0,9}\.?[0-9]{1,9})\s*+(?:pt)?\s*+"
 _COMPARISON = re.compile(rf"{_NUMBER}([<=>]){_NUMBER}")
 _OPERATORS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
-_TEX = "if ifx ifnum ifdim ifodd ifcase ifcat ifmmode ifvmode ifhmode ifdefined ifcsname ifvoid"
-_PRIMITIVES = frozenset("\\" + name for name in _TEX.split())
+_PRIMITIVES = named("""if ifx ifnum ifdim ifodd ifcase ifcat ifmmode ifvmode ifhmode ifdefined
+    ifcsname ifvoid""")
+_SETTERS = named("""newboolean newtoggle newbool setboolean settoggle setbool toggletrue togglefalse
+    booltrue boolfalse""")
+_CHOOSERS = named("""ifthenelse iftoggle ifbool ifstrequal ifstrempty ifblank ifdef ifundef
+    @ifundefined @ifnextchar @ifstar IfNoValueTF IfValueTF IfBooleanTF IfValueT IfBooleanT
+    IfFileExists @ifpackageloaded""")
 # Switches that classes and packages set. A reader wants the final, public version.
 _PRESET = re.compile(r"\\if(?:true|false|pdf|xetex|luatex|CLASS\w+|\w*final|@\w+)$")
 _PRESET_TRUE = re.compile(r"true|pdf|final")
@@ -30,16 +36,8 @@ class Conditions:
             "\\or": lambda _: self._skip_branch(to_else=False),
             "\\fi": lambda _: None,
         }
-        for name in "newboolean newtoggle newbool setboolean settoggle setbool".split():
-            self.handlers["\\" + name] = self._set_named_switch
-        for name in "toggletrue togglefalse booltrue boolfalse".split():
-            self.handlers["\\" + name] = self._set_named_switch
-        for name in (
-            "ifthenelse iftoggle ifbool ifstrequal ifstrempty ifblank ifdef ifundef @ifundefined "
-            "@ifnextchar @ifstar IfNoValueTF IfValueTF IfBooleanTF IfValueT IfBooleanT "
-            "IfFileExists @ifpackageloaded"
-        ).split():
-            self.handlers["\\" + name] = self._choose_argument
+        self.handlers |= dict.fromkeys(_SETTERS, self._set_named_switch)
+        self.handlers |= dict.fromkeys(_CHOOSERS, self._choose_argument)
 
     def is_conditional(self, token: str) -> bool:
         if not token.startswith("\\if") or token in self.handlers or token in self._macros:

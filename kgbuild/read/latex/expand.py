@@ -6,9 +6,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from kgbuild.read.decoding import read_text
 from kgbuild.read.latex import commands
+from kgbuild.read.latex.commands import named
 from kgbuild.read.latex.conditions import Conditions
-from kgbuild.read.latex.files import find_file, read_text
+from kgbuild.read.latex.files import find_file
 from kgbuild.read.latex.macros import DEFINERS, Definitions, Macro, environment_keys
 from kgbuild.read.latex.symbols import ACCENTS, SYMBOLS
 from kgbuild.read.latex.tokens import Stream, Tokens, plain, tokenize
@@ -16,23 +18,18 @@ from kgbuild.read.latex.tokens import Stream, Tokens, plain, tokenize
 MAX_DEPTH = 100  # macros and files inside one another
 _FILE_NAME = re.compile(r"\s*\S+")
 _DOCUMENT_BODY = re.compile(r"(?s)\\begin ?\{document\}(.*?)(?:\\end ?\{document\}|\Z)")
-_ACRONYMS = "gls Gls glspl Glspl acrshort acrshortpl glsentryshort ac Ac acs acp acf acl"
-_IMPORTS = "import subimport inputfrom subinputfrom includefrom subincludefrom"
+_ACRONYMS = named("gls Gls glspl Glspl acrshort acrshortpl glsentryshort ac Ac acs acp acf acl")
+_IMPORTS = named("import subimport inputfrom subinputfrom includefrom subincludefrom")
+
+# Definitions that later stages act on, and the command that carries each to them.
+_SETTINGS = {"\\@captype": "\\captiontype", "\\thetable": "\\tablenumbering"}
 
 # Papers restyle these through TeX's internals, but their meaning stays.
-_RESTYLED = "begin end hline cline label footnote thanks url item par textbf bf bfseries xspace and"
-_FIXED = frozenset(
-    [
-        *("\\" + name for name in _RESTYLED.split()),
-        *("\\" + name for name in "caption paragraph subparagraph appendix maketitle".split()),
-        *("\\" + name for name in "title author abstract bibitem ref eqref \\ input".split()),
-        *("\\" + name for name in "multicolumn multirow includegraphics bibliography".split()),
-        *("\\" + name for name in "cite citep citet newcite shortcite citeauthor".split()),
-        *("\\" + name for name in "toprule midrule bottomrule cmidrule newblock".split()),
-        *commands.HEADINGS,
-        *commands.SIZES,
-        *(key for name in commands.ENVIRONMENTS for key in environment_keys(name)),
-    ]
+_FIXED = named("""begin end hline cline label footnote thanks url item par textbf bf bfseries xspace
+    and caption paragraph subparagraph appendix maketitle title author abstract bibitem ref eqref \\
+    input multicolumn multirow includegraphics bibliography cite citep citet newcite shortcite
+    citeauthor toprule midrule bottomrule cmidrule newblock""").union(
+    commands.HEADINGS, commands.SIZES, *map(environment_keys, commands.ENVIRONMENTS)
 )
 
 
@@ -55,14 +52,15 @@ class Expander:
         self._macros = dict(_prelude())
         self._conditions = Conditions(self._stream, self._macros)
         self._styles: set[Path] = set()
-        self._has_bibliography = False
+        self.has_bbl = False
+        self.files = {main}  # all that the paper uses
         self.bib_files: list[Path] = []
         self.biblatex_bbl = ""
         self._handlers: dict[str, Callable[[str], None]] = {
             **self._conditions.handlers,
             **dict.fromkeys(DEFINERS, self._define),
-            **{"\\" + name: self._acronym for name in _ACRONYMS.split()},
-            **{"\\" + name: self._import for name in _IMPORTS.split()},
+            **dict.fromkeys(_ACRONYMS, self._acronym),
+            **dict.fromkeys(_IMPORTS, self._import),
             **dict.fromkeys(["\\input", "\\include", "\\subfile", "\\@@input"], self._input),
             **dict.fromkeys(["\\usepackage", "\\RequirePackage"], self._use_package),
             **dict.fromkeys(["\\bibliography", "\\addbibresource"], self._bibliography),
@@ -130,8 +128,10 @@ class Expander:
 
     def _define(self, command: str) -> None:
         for name, macro in DEFINERS[command](self._stream).items():
-            if name == "\\@captype":
-                self._output += ["\\captiontype", "{", *macro.body, "}"]
+            if name in _SETTINGS:
+                self._output += [_SETTINGS[name], "{", *macro.body, "}"]
+            elif "\\noalign" in macro.body and "\\hrule" in macro.body:  # a rule of its own
+                self._set(name, Macro(macro.parameters, ["\\hline"]))
             elif command in ("\\edef", "\\xdef") and name in macro.body:
                 continue  # builds on its own value, which only TeX knows
             elif command != "\\providecommand" or not self._is_defined(name):
@@ -214,7 +214,10 @@ class Expander:
         inner = [entry.folder for entry in reversed(self._active) if entry.folder]
         folders = dict.fromkeys([self._main.parent, self._root, *inner])
         self._stream.spend(2000)
-        return find_file(name, suffix, folders, self._root)
+        path = find_file(name, suffix, folders, self._root)
+        if path:
+            self.files.add(path)
+        return path
 
     def _input(self, _: str) -> None:
         stream = self._stream
@@ -260,20 +263,21 @@ class Expander:
     def _read_style(self, path: Path) -> None:
         """Take the plain macros of a local package; the rest is a venue's page layout."""
         for name, macro in _definitions(read_text(path)).items():
-            if not self._is_defined(name) and "@" not in name and not _uses_internals(macro):
+            is_taken = name in self._macros or name in commands.SILENT or name in commands.NODES
+            if (name == "\\name" or not is_taken) and not _uses_internals(macro):
                 self._set(name, macro)
 
     def _bibliography(self, command: str) -> None:
         names = self._name(self._stream.arguments("om")[1]).split(",")
         self.bib_files += filter(None, (self._find(name, ".bib") for name in names))
-        if self._has_bibliography:
+        if self.has_bbl:
             return
         others = sorted(path.name for path in self._main.parent.glob("*.bbl"))
         # A folder of single-file papers may hold another paper's .bbl.
         lone = others if len(others) == 1 and not self._is_shared(others[0]) else []
         for name in [self._main.stem + ".bbl", *lone]:
             if path := self._find(name, ""):
-                self._has_bibliography = True
+                self.has_bbl = True
                 if "\\entry{" in (source := read_text(path)):
                     self.biblatex_bbl = source
                 elif command == "\\bibliography":

@@ -6,14 +6,9 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from kgbuild.errors import ReadError
+from kgbuild.read.decoding import read_text
 from kgbuild.read.latex.tokens import without_comments
-
-MAX_FILE_BYTES = 10_000_000
-MAX_BIB_BYTES = 200_000_000  # people copy whole anthologies into their papers
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 _INCLUDE = re.compile(
     r"\\(?:input|include|subfile)(?![a-zA-Z])\s*+\{?([^\s{}\\][^{}\\\n]{0,200})"
@@ -25,20 +20,6 @@ _NOT_THE_PAPER = re.compile(
     r"|formatting|bare.?demo|sample|(?<![a-z])supp",
     re.IGNORECASE,
 )
-
-
-def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
-    try:
-        if path.stat().st_size > limit:
-            raise ReadError(f"{path.name} is larger than the limit of {limit // 1_000_000} MB")
-        data = path.read_bytes()
-    except OSError as error:
-        raise ReadError(f"cannot open {path.name}: {error.strerror}") from error
-    # The threshold is off because markup looks like noise to the detector.
-    text = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, steps=1, chunk_size=64).best()
-    if text is None:
-        raise ReadError(f"{path.name} is not text in UTF-8, UTF-16 or Latin-1; save it as UTF-8")
-    return str(text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def find_file(name: str, suffix: str, folders: Iterable[Path], root: Path) -> Path | None:

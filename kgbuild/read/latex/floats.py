@@ -8,6 +8,8 @@ from kgbuild.read.latex.text import keys_of
 from kgbuild.read.latex.tokens import plain
 from kgbuild.read.latex.tree import Node, Nodes, descendants, parse
 
+SETTINGS = ("\\newcolumntype", "\\sisetup", "\\setcounter", "\\tablenumbering")
+
 
 @dataclass(eq=False)
 class Caption:
@@ -24,6 +26,8 @@ class Tabular:
     caption: Caption | None = None
     subcaption: Caption | None = None
     notes: Nodes = field(default_factory=list)
+    in_figure: bool = False
+    number_options: str = ""  # what `\sisetup` has said by then
 
 
 _Item = Caption | Tabular | Node  # a Node is a picture
@@ -39,7 +43,7 @@ class Float:
     def __init__(self, node: Node) -> None:
         self.captions: list[Caption] = []
         self.tabulars: list[Tabular] = []
-        self.column_types: list[Node] = []
+        self.settings: list[Node] = []
         self._kind = "Figure" if node.name in commands.FIGURE_FLOATS else "Table"
         self._early_labels: list[str] = []
         self._pair(self._collect([node], in_part=False))
@@ -70,8 +74,8 @@ class Float:
             )
         elif name == "\\captiontype":
             self._kind = plain(node.arguments[0]).title()
-        elif name == "\\newcolumntype":
-            self.column_types.append(node)
+        elif name in SETTINGS:
+            self.settings.append(node)
         elif name == "\\includegraphics":
             return [node]
         elif name in commands.TABULARS:
@@ -82,7 +86,7 @@ class Float:
             return self._pair([caption, *self._collect(node.body, True)])
         elif name in commands.SUBFLOAT_ENVIRONMENTS:
             return self._pair(self._collect(node.body, True))
-        elif name in ("minipage", *commands.TABLE_FLOATS, *commands.FIGURE_FLOATS):
+        elif name in ("minipage", *commands.FLOATS):
             kind = self._kind
             if name != "minipage":
                 self._kind = "Table" if name in commands.TABLE_FLOATS else "Figure"
@@ -136,9 +140,8 @@ class Float:
         return []
 
 
-_STRUCTURE = frozenset(
-    [*commands.TABULARS, "\\caption", "\\captionof", "\\subcaption", "\\label", "\\captiontype"]
-    + ["\\includegraphics", "\\newcolumntype"]
+_STRUCTURE = commands.named("caption captionof subcaption label captiontype includegraphics").union(
+    commands.TABULARS, SETTINGS
 )
 
 

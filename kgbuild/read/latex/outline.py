@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from kgbuild.read.latex import commands
-from kgbuild.read.latex.floats import Float, Tabular, holds_caption
+from kgbuild.read.latex.floats import SETTINGS, Float, Tabular, holds_caption
 from kgbuild.read.latex.tabular import ColumnTypes
 from kgbuild.read.latex.text import keys_of
 from kgbuild.read.latex.tokens import plain
 from kgbuild.read.latex.tree import GROUP, Node, Nodes, descendants
 
 _PARAGRAPH = Node("\\par")
-_FLOATS = frozenset([*commands.TABLE_FLOATS, *commands.FIGURE_FLOATS, *commands.TABULARS])
+_FLOATS = frozenset([*commands.FLOATS, *commands.TABULARS])
 
 
 @dataclass(eq=False)
@@ -40,6 +40,8 @@ class Outline:
         self._counts: Counter[str] = Counter()
         self._section_numbers = [0, 0, 0, 0]
         self._in_appendix = False
+        self._table_numbering = ""  # the definition of `\thetable`
+        self._number_options = ""
         self._label_target = ("Section", "")
         self._walk(nodes)
 
@@ -71,8 +73,8 @@ class Outline:
             self.parts.remove(self.abstract)
         elif name == "thebibliography":
             self._bibliography(node.body)
-        elif name == "\\newcolumntype":
-            self._column_type(node)
+        elif name in SETTINGS:
+            self._setting(node)
         elif name in ("\\appendix", "\\appendices", "appendix", "appendices"):
             self._in_appendix = True
             self._section_numbers = [0, 0, 0, 0]
@@ -92,7 +94,7 @@ class Outline:
         if node.name not in ("minipage", "center", GROUP) or len(node.body) < 2:
             return False
         names = {inner.name for inner in descendants(node.body)}
-        is_plain = names.isdisjoint([*commands.HEADINGS, *commands.TABLE_FLOATS, "figure"])
+        is_plain = names.isdisjoint([*commands.HEADINGS, *commands.FLOATS])
         return is_plain and "\\maketitle" not in names and holds_caption(node)
 
     def _heading(self, node: Node) -> None:
@@ -100,10 +102,11 @@ class Outline:
         if not node.arguments[0]:
             numbers = self._section_numbers
             numbers[depth:] = [numbers[depth] + 1] + [0] * (3 - depth)
-            printed = [str(number) for number in numbers[0 if numbers[0] else 1 : depth + 1]]
-            if self._in_appendix and printed and 0 < int(printed[0]) <= 26:
-                printed[0] = chr(ord("A") + int(printed[0]) - 1)
+            top = 0 if numbers[0] else 1
+            printed = [self._top_number(top), *map(str, numbers[top + 1 : depth + 1])]
             self._label_target = ("Section", ".".join(printed))
+            if depth == 0:  # a chapter numbers its floats anew
+                self._counts.clear()
         for inner in descendants(node.body):
             if inner.name == "\\label":
                 self._visit(inner)
@@ -112,12 +115,13 @@ class Outline:
 
     def _float(self, node: Node) -> None:
         found = Float(node)
-        for definition in found.column_types:
-            self._column_type(definition)
+        outer_options = self._number_options
+        for setting in found.settings:
+            self._setting(setting)
         wholes = [caption for caption in found.captions if caption.kind and caption.numbered]
         for caption in wholes:
             self._counts[caption.kind] += 1
-            caption.number = str(self._counts[caption.kind])
+            caption.number = self._number(caption.kind)
         owners = {tabular.subcaption: tabular.caption for tabular in found.tabulars}
         letters: Counter[str] = Counter()
         for caption in found.captions:
@@ -127,18 +131,41 @@ class Outline:
                 number += chr(ord("a") + letters[whole.number] % 26)
                 letters[whole.number] += 1
             self.labels |= dict.fromkeys(caption.labels, (whole.kind, number))
-        for tabular in found.tabulars:
-            if tabular.caption:
-                is_table = tabular.caption.kind == "Table"
-            else:
-                is_table = node.name not in commands.FIGURE_FLOATS and node.name != "array"
-            if is_table:
-                self.tabulars.append((tabular, self.parts[-1]))
+        for tabular in found.tabulars if node.name != "array" else []:
+            in_figure = node.name in commands.FIGURE_FLOATS
+            tabular.in_figure = tabular.caption.kind != "Table" if tabular.caption else in_figure
+            tabular.number_options = self._number_options
+            self.tabulars.append((tabular, self.parts[-1]))
+        self._number_options = outer_options
 
-    def _column_type(self, node: Node) -> None:
-        name, count, body = node.arguments
-        arguments = int(plain(count)) if re.fullmatch("[0-9]", plain(count)) else 0
-        self.column_types[plain(name)] = (arguments, body or [])
+    def _number(self, kind: str) -> str:
+        count = self._counts[kind]
+        numbering = self._table_numbering if kind == "Table" else ""
+        if "{table}" not in numbering:
+            chapter = self._top_number(0)
+            return f"{chapter}.{count}" if self._section_numbers[0] else str(count)
+        numbering = re.sub(r"\\[a-zA-Z]+\{table\}", str(count), numbering)
+        numbering = re.sub(r"\\thechapter|\\\w+\{chapter\}", self._top_number(0), numbering)
+        numbering = re.sub(r"\\thesection|\\\w+\{section\}", self._top_number(1), numbering)
+        return re.sub(r"\\[a-zA-Z]*|[{}]", "", numbering).strip()
+
+    def _top_number(self, depth: int) -> str:
+        number = self._section_numbers[depth]
+        return chr(ord("A") + number - 1) if self._in_appendix and 0 < number <= 26 else str(number)
+
+    def _setting(self, node: Node) -> None:
+        first, last = plain(node.arguments[0]), plain(node.arguments[-1])
+        if node.name == "\\sisetup":
+            self._number_options = f"{self._number_options},{last}"[-2000:]
+        elif node.name == "\\tablenumbering":
+            self._table_numbering = last[:100]
+        elif node.name == "\\setcounter":
+            if re.fullmatch("[0-9]{1,4}", last):
+                self._counts[first.title()] = int(last)
+        else:
+            count = plain(node.arguments[1])
+            arguments = int(count) if re.fullmatch("[0-9]", count) else 0
+            self.column_types[first] = (arguments, node.arguments[2] or [])
 
     def _bibliography(self, nodes: Nodes) -> None:
         entry: Nodes = []

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from kgbuild.document import Document, Section, Table
 from kgbuild.errors import ReadError
+from kgbuild.read.cells import holds_scores, is_grid
 from kgbuild.read.latex.authors import read_authors
 from kgbuild.read.latex.bibliography import read_references
 from kgbuild.read.latex.expand import Expander
@@ -67,10 +68,14 @@ def _sections(outline: Outline, context: Context) -> tuple[list[Section], dict[P
 def _tables(outline: Outline, context: Context, indexes: dict[Part, int]) -> list[Table]:
     tables: list[Table] = []
     for tabular, part in outline.tabulars:
+        context.number_options = tabular.number_options
         cells, rules, footnotes = read_tabular(tabular.node, context, outline.column_types)
-        is_grid = any(cell.row for cell in cells) and any(cell.col for cell in cells)
         is_front_matter = part is outline.parts[0] and len(outline.parts) > 1
-        if not cells or not (tabular.caption or (is_grid and not is_front_matter)):
+        if tabular.in_figure:
+            is_table = holds_scores(cells)
+        else:
+            is_table = bool(cells and tabular.caption) or (is_grid(cells) and not is_front_matter)
+        if not is_table:
             continue
         captions = filter(None, [tabular.caption, tabular.subcaption])
         notes = line(tabular.notes, context)
@@ -79,7 +84,7 @@ def _tables(outline: Outline, context: Context, indexes: dict[Part, int]) -> lis
             Table(
                 table_id=f"t{len(tables) + 1}",
                 cells=cells,
-                number=tabular.caption.number if tabular.caption else "",
+                number=tabular.caption.number if tabular.caption and not tabular.in_figure else "",
                 caption=" ".join(line(caption.body, context) for caption in captions).strip(),
                 notes=" ".join([notes, *footnotes]).strip(),
                 rules=rules,

@@ -18,7 +18,7 @@ _WIDTH_ARGUMENTS = {"p": 1, "m": 1, "b": 1, "w": 2, "W": 2, "D": 3}
 class _Column:
     before: Tokens = field(default_factory=list)  # >{...}
     joint: str = ""  # what @{...} prints between it and the column before: "." or "±"
-    options: str = ""  # of a siunitx column
+    options: str | None = None  # of a siunitx column
 
     @property
     def hidden(self) -> bool:
@@ -69,7 +69,9 @@ def read_tabular(
             col += col_span
             writer = Writer(context, keep_marks=False)
             writer.write(nodes, bold=not commands.BOLD_SWITCHES.isdisjoint(column.before))
-            text = rounded(writer.line(), column.options) if column.options else writer.line()
+            text = writer.line()
+            if column.options is not None and _find(nodes, GROUP) is None:
+                text = rounded(text, f"{context.number_options},{column.options}")
             footnotes += writer.footnotes
             content = Content(
                 text,
@@ -165,7 +167,7 @@ def _columns(specification: Tokens, types: ColumnTypes) -> list[_Column]:
         elif len(letter) == 1 and letter.isalpha() and is_text(letter):
             stream.arguments("m" * _WIDTH_ARGUMENTS.get(letter, 0))
             options = plain(stream.optional())
-            column.options = options if letter == "S" else ""
+            column.options = options if letter == "S" else None
             columns.append(column)
             column = _Column()
     return columns

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 
 from kgbuild.document import Reference
-from kgbuild.read.cells import SOFT_GAP, script, tidy
+from kgbuild.read.cells import SOFT_GAP, close_gaps, script, tidy
 from kgbuild.read.latex import commands
 from kgbuild.read.latex.symbols import ACCENTS, dingbat
 from kgbuild.read.latex.tokens import plain
@@ -15,13 +15,10 @@ PARAGRAPH = "\x1e"
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 _TYPED = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘"}
 _TYPED_PATTERN = re.compile(r"---?|``?|''")
-# What is left where a formula, footnote or figure was taken out.
-_STRAY_SPACE = re.compile(r" (?=[,.;:)](?: |$))|(?<=\() ")
 _AUTHOR_AND_YEAR = re.compile(r"([^\W\d_]{2,})[-_:a-zA-Z]*?((?:19|20)\d\d)(?!\d)")
 _DBLP_KEY = re.compile(r"/([A-Z][a-z]+)[A-Za-z]*(\d\d)[a-z]?$")
-_HIDDEN = frozenset(
-    [*commands.TITLES, *commands.AUTHORS, *commands.TABLE_FLOATS, *commands.FIGURE_FLOATS]
-    + ["\\date", "\\caption", "\\captionof", "\\subcaption", "thebibliography"]
+_HIDDEN = commands.named("date caption captionof subcaption").union(
+    commands.TITLES, commands.AUTHORS, commands.FLOATS, ["thebibliography"]
 )
 _GAPS = frozenset([*commands.ROW_ENDS, "&", "\\newblock", "\\and", "\\And", "\\AND"])
 
@@ -33,6 +30,7 @@ class Context:
     labels: dict[str, tuple[str, str]] = field(default_factory=dict)  # ("Table", "2")
     references: dict[str, Reference] = field(default_factory=dict)
     numbers: dict[str, int] = field(default_factory=dict)  # of cited works, from 1
+    number_options: str = ""  # of siunitx
 
     def number(self, key: str) -> int:
         return self.numbers.setdefault(key, len(self.numbers) + 1)
@@ -52,7 +50,7 @@ class Context:
 
 
 def finish(text: str) -> str:
-    return _STRAY_SPACE.sub("", tidy(_TYPED_PATTERN.sub(lambda found: _TYPED[found[0]], text)))
+    return close_gaps(tidy(_TYPED_PATTERN.sub(lambda found: _TYPED[found[0]], text)))
 
 
 def line(nodes: Nodes, context: Context, keep_marks: bool = True) -> str:
@@ -145,7 +143,8 @@ class Writer:
             number = plain(node.arguments[0])
             add(dingbat(int(number)) if re.fullmatch("[0-9]{1,3}", number) else "")
         elif name == "\\num":
-            self.write([rounded(self._inner(node.body).strip(), plain(node.arguments[0]))], bold)
+            options = f"{self._context.number_options},{plain(node.arguments[0])}"
+            self.write([rounded(self._inner(node.body).strip(), options)], bold)
         elif name in ("\\frac", "\\nicefrac"):
             parts = [self._inner(parse(node.arguments[0])), self._inner(node.body)]
             parts = [f"({part})" if re.search(r".[-+]", part) else part for part in parts]

@@ -20,6 +20,7 @@ _UNREAD = re.compile(
     | \\begin\ ?\{(?P<env>[BL]?[vV]erbatim\*?|lstlisting|minted|comment|filecontents\*?|CCSXML)\}
         (?s:.*?)(?:\\end\ ?\{(?P=env)\}|\Z)
     | \\(?:verb\*?|lstinline)(?P<fence>[^\sa-zA-Z{}\[\\])(?P<verb>[^\n]{0,300}?)(?P=fence)
+    | \\(?P<skip>-?[0-9.]{1,6}\ ?(?:pt|em|ex|mm|cm)\])
     | \\(?P<link>url|href)\{(?P<url>[^{}\n\\]{3,500}+)\}
     """,
     re.VERBOSE,
@@ -46,6 +47,8 @@ def _replace_unread(match: re.Match[str]) -> str:
         # `\relax` keeps the next line's first word out of a command's name.
         joins_words = match.string[match.start() - 1 : match.start()].isalpha()
         return match["blank"] or ("\\relax " if joins_words else "")
+    if match["skip"]:  # what tools that strip `\[ ... \]` leave of the row end `\\[2pt]`
+        return "\\\\[" + match["skip"]
     if match["fence"]:
         return "{" + match["verb"].translate(_LITERAL) + "}"
     if match["link"] and not re.search(r"#\d", match["url"]):

@@ -15,6 +15,12 @@ _LENGTH = re.compile(
 )
 _ASSIGNMENT = re.compile(r"=\s*+-?[0-9.]{1,12}+\s*+(?:pt|em|ex|cm|mm|in)\b")
 _ROW_SPACE = re.compile(r"[-+ ]*+[0-9.]*+ *+(?:pt|em|ex|cm|mm|in|bp|\\[a-zA-Z]+.*) *+")
+# Commands whose last argument is a key or a number, not text.
+_KEYED = commands.named("""label bibitem includegraphics hspace ding captiontype tablenumbering
+    sisetup setcounter SetCell Block""").union(
+    commands.CITES, commands.REFS, commands.RULES, commands.PARTIAL_RULES
+)
+_NO_HEADINGS = frozenset([*commands.TABULARS, *commands.FLOATS, "abstract", "thebibliography"])
 _PUNCTUATION = tuple(".,;:!?)]'/-}")
 
 
@@ -220,17 +226,6 @@ class _Parser:
                 stream.push(["[", *options, "]"])
         elif is_text(following) and following[0] == "=":
             stream.match(_ASSIGNMENT)
-
-
-# Commands whose last argument is a key or a number, not text.
-_KEYED = frozenset(
-    [*commands.CITES, *commands.REFS, *commands.RULES, *commands.PARTIAL_RULES]
-    + "\\label \\bibitem \\includegraphics \\hspace \\ding \\captiontype \\SetCell \\Block".split()
-)
-_NO_HEADINGS = frozenset(
-    [*commands.TABULARS, *commands.TABLE_FLOATS, "abstract", "thebibliography"]
-    + list(commands.FIGURE_FLOATS)
-)
 
 
 def _is_environment(node: Node) -> bool:
