@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from kgbuild import __version__
-from kgbuild.cli import export, ingest, query, status
+from kgbuild.cli import export, ingest, leaderboard, query, serve, show, status
 from kgbuild.cli.options import examples
 from kgbuild.cli.output import print_message
 from kgbuild.errors import KgbuildError
@@ -52,6 +52,9 @@ def _root(
 
 # The commands, in the order of the help.
 ingest.register(app)
+leaderboard.register(app)
+show.register(app)
+serve.register(app)
 status.register(app)
 query.register(app)
 export.register(app)

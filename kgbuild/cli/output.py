@@ -19,9 +19,18 @@ def print_rows(columns: Sequence[str], rows: Iterable[Row], format: Format) -> N
     if format != Format.table:
         sys.stdout.writelines(format_rows(columns, rows, format))
         return
+    sys.stdout.writelines(line.rstrip() + "\n" for line in table_lines(columns, rows, _width()))
+
+
+def print_paragraph(text: str, label: str = "") -> None:
+    """Print data that wraps, indented under a label if there is one."""
+    lines = _wrap(one_line(text), max(_width() - len(label), _NARROWEST_COLUMN))
+    print(label + ("\n" + " " * len(label)).join(lines))
+
+
+def _width() -> int:
     # In a pipe a row stays on one line, for grep.
-    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
-    sys.stdout.writelines(line.rstrip() + "\n" for line in table_lines(columns, rows, width))
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
 
 
 def print_text(text: str = "") -> None:

@@ -1,0 +1,91 @@
+"""Boards, and the benchmarks that they make up: one board for each metric."""
+
+from collections.abc import Iterable
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from kgbuild.browse.words import tokens
+
+UNNAMED_METRIC = "score"
+
+
+class Board(NamedTuple):
+    board_id: str
+    task: str | None
+    dataset: str
+    subset: str | None
+    split: str
+    metric: str | None
+    higher_is_better: bool
+    entries: int
+    papers: int
+    linked: bool
+    task_id: str | None
+    dataset_id: str
+    metric_id: str | None
+
+    @property
+    def benchmark(self) -> tuple[object, ...]:
+        """What the boards of one benchmark have in common."""
+        return self.task_id, self.dataset_id, "".join(tokens(self.subset or "")), self.split
+
+    @property
+    def data(self) -> str:
+        """The dataset with its subset, and with its split unless that is test."""
+        split = None if self.split == "test" else self.split
+        return ", ".join(filter(None, [self.dataset, self.subset, split]))
+
+    @property
+    def title(self) -> str:
+        return f"{self.task} on {self.data}" if self.task else self.data
+
+    @property
+    def metric_name(self) -> str:
+        return self.metric or UNNAMED_METRIC
+
+    @property
+    def heading(self) -> str:
+        return f"{self.metric_name} {'↑' if self.higher_is_better else '↓'}"
+
+    @property
+    def prominence(self) -> tuple[object, ...]:
+        """Sorts the board that a reader most likely wants first."""
+        # Where a table has precision, recall and F1, F1 is the one to rank by.
+        partial = self.metric_id in (None, "metric:precision", "metric:recall")
+        return -self.papers, -self.entries, not self.linked, partial, self.board_id
+
+
+def select_boards(
+    connection: Connection,
+    where: str = "1",
+    *parameters: object,
+    limit: int | None = None,
+    offset: int = 0,
+) -> list[Board]:
+    """The boards that meet an SQL condition, the most reported first."""
+    rows = connection.execute(
+        f"SELECT {', '.join(Board._fields)} FROM boards WHERE {where}"
+        " ORDER BY papers DESC, entries DESC, board_id DESC LIMIT ? OFFSET ?",
+        (*parameters, limit or -1, offset),
+    )
+    return list(map(Board._make, rows))
+
+
+def get_board(connection: Connection, board_id: str | None) -> Board | None:
+    return next(iter(select_boards(connection, "board_id = ?", board_id)), None)
+
+
+def relatives(connection: Connection, board: Board) -> list[Board]:
+    """Every board of the same task and dataset, whatever its subset, split and metric."""
+    # The plus keeps SQLite off the task index, which is the less selective.
+    where = "dataset_id = ? AND +task_id IS ?"
+    boards = select_boards(connection, where, board.dataset_id, board.task_id)
+    return sorted(boards, key=lambda other: other.prominence)
+
+
+def by_benchmark(boards: Iterable[Board]) -> list[list[Board]]:
+    """The boards of each benchmark, in the order given."""
+    groups: dict[object, list[Board]] = {}
+    for board in boards:
+        groups.setdefault(board.benchmark, []).append(board)
+    return list(groups.values())

@@ -1,0 +1,117 @@
+"""The paper that a number came from, as a short label and as BibTeX."""
+
+import re
+from collections.abc import Iterable
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from kgbuild.browse.entries import Entry
+from kgbuild.browse.wording import shorten
+from kgbuild.browse.words import tokens
+from kgbuild.formats import escape_latex
+
+AUTHOR_SEPARATOR = "; "
+_ARTICLES = frozenset({"a", "an", "the", "on"})
+_NOT_IN_IDENTIFIER = re.compile(r"[^\w./:;()<>+-]", re.ASCII)
+
+
+class Citation(NamedTuple):
+    paper_id: str | None  # None for a paper that is cited but not in the graph
+    title: str | None
+    authors: str | None
+    year: int | None
+    arxiv_id: str | None
+    doi: str | None
+    secondhand: bool = False  # this paper quotes the number without saying from where
+
+    @property
+    def names(self) -> list[str]:
+        return self.authors.split(AUTHOR_SEPARATOR) if self.authors else []
+
+    @property
+    def surname(self) -> str | None:
+        words = self.names[0].split(",")[0].split() if self.names else []
+        return next((word for word in reversed(words) if not word.isupper()), None)
+
+    @property
+    def label(self) -> str:
+        """Such as `Lample 2016`."""
+        name = self.surname or shorten(self.title or self.paper_id or "unknown", 24)
+        return f"{'via ' if self.secondhand else ''}{name} {self.year or ''}".strip()
+
+    @property
+    def work(self) -> tuple[object, ...]:
+        """The same for two papers' references to one work."""
+        return (self.paper_id,) if self.paper_id else (tokens(self.title or ""), self.year)
+
+
+def cite(connection: Connection, entry: Entry) -> Citation:
+    if entry.paper_id is None:
+        reference = connection.execute(
+            "SELECT NULL, coalesce(title, nullif(text, '')), authors, year, arxiv_id, doi"
+            " FROM reference_rows WHERE paper_id = ? AND key = ?",
+            [entry.evidence_paper_id or "", entry.cited_key],
+        ).fetchone()
+        if reference and reference[1]:
+            return Citation(*reference)
+    paper = connection.execute(
+        "SELECT paper_id, title, authors, year, arxiv_id, doi FROM papers WHERE paper_id = ?",
+        [entry.paper_id or entry.evidence_paper_id],
+    ).fetchone()
+    if paper is None:
+        return Citation(None, "Papers with Code", None, None, None, None, secondhand=True)
+    secondhand = entry.role == "quoted" and paper[0] == entry.evidence_paper_id
+    return Citation._make((*paper, secondhand))
+
+
+class Bibliography:
+    """Citation keys, such as `lample2016neural`, and their BibTeX entries."""
+
+    def __init__(self, citations: Iterable[Citation]) -> None:
+        self._keys: dict[object, str] = {}
+        self._works: dict[str, Citation] = {}
+        for citation in citations:
+            if citation.work in self._keys:
+                continue
+            word = next((w for w in tokens(citation.title or "") if w not in _ARTICLES), "paper")
+            key = stem = "".join([*tokens(citation.surname or ""), str(citation.year or ""), word])
+            copies = 1
+            while key in self._works:
+                copies += 1
+                key = f"{stem}-{copies}"
+            self._keys[citation.work] = key
+            self._works[key] = citation
+
+    def key(self, citation: Citation) -> str:
+        return self._keys[citation.work]
+
+    def bibtex(self) -> str:
+        return "\n".join(_entry(key, citation) for key, citation in sorted(self._works.items()))
+
+
+def _entry(key: str, citation: Citation) -> str:
+    fields = {
+        "title": "{" + _field(citation.title or citation.paper_id) + "}",
+        "author": " and ".join(map(_author, citation.names)),
+        "key": "" if citation.names else key,  # what BibTeX sorts by when there is no author
+        "year": str(citation.year or ""),
+        "doi": _NOT_IN_IDENTIFIER.sub("", citation.doi or ""),
+    }
+    if citation.arxiv_id:
+        eprint = _NOT_IN_IDENTIFIER.sub("", citation.arxiv_id)
+        fields |= {"eprint": eprint, "archiveprefix": "arXiv"}
+        fields["howpublished"] = f"arXiv:{_field(eprint)}"
+    lines = [f"  {name} = {{{text}}},\n" for name, text in fields.items() if text]
+    return f"@misc{{{key},\n{''.join(lines)}}}\n"
+
+
+def _field(text: str | None) -> str:
+    # BibTeX counts escaped braces too, so a lone one would end the field.
+    escaped = escape_latex(text)
+    return escaped.replace(r"\{", r"\textbraceleft{}").replace(r"\}", r"\textbraceright{}")
+
+
+def _author(name: str) -> str:
+    """Braces keep whole a name that BibTeX would split or refuse."""
+    whole = name.count(",") > 1 or name.endswith(",") or "and" in name.lower().split()
+    return "{" + _field(name) + "}" if whole else _field(name)

@@ -1,0 +1,175 @@
+"""The related-work table: chosen methods by several benchmarks."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+from sqlite3 import Connection
+from string import ascii_lowercase
+
+from kgbuild.browse.boards import Board, by_benchmark, select_boards
+from kgbuild.browse.citations import Citation, cite
+from kgbuild.browse.entries import Entry, Filters, board_entries, holds
+from kgbuild.browse.finding import choose_board
+from kgbuild.browse.sql import LIST, Record, as_list
+from kgbuild.browse.words import tokens
+from kgbuild.errors import KgbuildError
+from kgbuild.link.fold import fold
+
+DEFAULT_METHODS = 10
+DEFAULT_BENCHMARKS = 5
+_SIZE_WORDS = re.compile(r"(?: (?:[\d.]+ [kmbt]|tiny|small|base|medium|large|huge|x*l))*")
+_TRUST = {"own": 0, "quoted": 1, "imported": 2, "reproduced": 3}
+
+Method = tuple[str, float | None]  # a name's key, and a size
+Scores = dict[Method, dict[Board, list[Entry]]]
+
+
+@dataclass(frozen=True)
+class Score:
+    entry: Entry
+    citation: Citation
+
+
+@dataclass(frozen=True)
+class ComparedRow:
+    method: str
+    scores: list[Score | None]  # one for each board
+
+
+@dataclass(frozen=True)
+class Comparison:
+    boards: list[Board]
+    rows: list[ComparedRow]
+    missing: list[str]  # methods that were asked for and have no score here
+
+    @property
+    def scores(self) -> list[Score]:
+        return [score for row in self.rows for score in row.scores if score]
+
+    @property
+    def headings(self) -> list[str]:
+        """Each board's data, with its task only where that tells two apart."""
+        names = Counter((board.data, board.metric) for board in self.boards)
+        return [b.title if names[b.data, b.metric] > 1 else b.data for b in self.boards]
+
+    def dicts(self) -> list[Record]:
+        columns, rows = self.as_rows()
+        return [dict(zip(columns, row, strict=True)) for row in rows]
+
+    def as_rows(self) -> tuple[list[str], list[list[object]]]:
+        """Plain values: for each board the score, its setting and its result_id."""
+        columns = ["method"]
+        for heading, board in zip(self.headings, self.boards, strict=True):
+            name = f"{heading} {board.metric_name}"
+            columns += [name, f"{name} setting", f"{name} result_id"]
+        rows: list[list[object]] = []
+        for row in self.rows:
+            rows.append([row.method])
+            for score in row.scores:
+                entry = score.entry if score else None
+                rows[-1] += [entry.value, entry.setting, entry.result_id] if entry else [None] * 3
+        return columns, rows
+
+
+def compare(
+    connection: Connection,
+    datasets: Sequence[str] = (),
+    methods: Sequence[str] = (),
+    filters: Filters | None = None,
+) -> Comparison:
+    """With no methods, those on the most benchmarks; with no datasets, the methods' commonest."""
+    filters = filters or Filters()
+    if not datasets and not methods:
+        raise KgbuildError("Name at least one dataset or one method to compare.")
+    boards = list(dict.fromkeys(choose_board(connection, d, filters.split) for d in datasets))
+    boards = boards or _boards_of(connection, methods, filters.split or "test")
+    found: Scores = {}
+    for board in boards:
+        for entry in board_entries(connection, board, filters):
+            if entry.method_id:
+                method = entry.method_id, entry.params
+                found.setdefault(method, {}).setdefault(board, []).append(entry)
+
+    matched = {name: _match_methods(name, found) for name in methods}
+    chosen = list(dict.fromkeys(method for each in matched.values() for method in each))
+    if not methods:  # `found` is in the order of the first ranking, which breaks ties
+        chosen = sorted(found, key=lambda method: -len(found[method]))[:DEFAULT_METHODS]
+    if not chosen:
+        raise KgbuildError("None of these methods has a score on these benchmarks.")
+
+    def score(method: Method, board: Board) -> Score | None:
+        if board not in found[method]:
+            return None
+        shared = Counter(
+            setting for m in chosen for setting in {e.setting for e in found[m].get(board, [])}
+        )
+        entry = min(
+            found[method][board],
+            key=lambda e: (_TRUST[e.role], -shared[e.setting], not e.headline, -e.sources),
+        )
+        return Score(entry, cite(connection, entry))
+
+    rows = [ComparedRow(_label(found, m), [score(m, board) for board in boards]) for m in chosen]
+    return Comparison(boards, rows, [name for name in methods if not matched[name]])
+
+
+def footnotes(entries: Sequence[Entry]) -> dict[str, str]:
+    """A mark for each caveat of the entries, in order of appearance: a, b, ... aa, ab."""
+    marks = (
+        "".join(each) for size in range(1, 5) for each in product(ascii_lowercase, repeat=size)
+    )
+    notes = dict.fromkeys(note for entry in entries for note in caveats(entry))
+    return dict(zip(notes, marks, strict=False))
+
+
+def caveats(entry: Entry) -> list[str]:
+    notes = [
+        entry.setting,
+        entry.role == "reproduced" and "reproduced by the cited paper",
+        entry.ablation and "ablation",
+        entry.conflict and "papers disagree on this number",
+    ]
+    return [note for note in notes if isinstance(note, str) and note]
+
+
+def _first(found: Scores, method: Method) -> Entry:
+    return next(iter(found[method].values()))[0]
+
+
+def _label(found: Scores, method: Method) -> str:
+    entry = _first(found, method)
+    return entry.name if holds(entry.name, entry.size) else f"{entry.name} {entry.size}".strip()
+
+
+def _match_methods(name: str, found: Scores) -> list[Method]:
+    """The method in each of its sizes; failing that, the methods whose name holds the words."""
+    key, words = fold("method", name), " ".join(tokens(name))
+    labels = {method: _label(found, method) for method in found}
+
+    def is_named(method: Method) -> bool:
+        label = " ".join(tokens(labels[method]))
+        sized = label.startswith(words) and _SIZE_WORDS.fullmatch(label, len(words))
+        return bool(sized) or key in (method[0].partition(":")[2], fold("method", labels[method]))
+
+    matches = [method for method in found if is_named(method)]
+    matches = matches or [method for method in found if holds(labels[method], name)]
+    return sorted(matches, key=lambda method: (method[1] or 0, labels[method]))
+
+
+def _boards_of(connection: Connection, methods: Sequence[str], split: str) -> list[Board]:
+    """The benchmarks that most of the methods have a score on."""
+    shared: Counter[str] = Counter()
+    for name in methods:
+        key = f"method:{fold('method', name)}"
+        rows = connection.execute(
+            "SELECT DISTINCT board_id, method FROM result_rows"
+            " WHERE method_id BETWEEN ? AND ? AND entry_id IS NOT NULL",
+            [key, key + "~"],
+        )
+        shared.update({id_ for id_, m in rows if holds(m, name) or key[7:] == fold("method", m)})
+    where = f"board_id IN {LIST} AND split = ?"
+    boards = select_boards(connection, where, as_list(shared), split)
+    boards.sort(key=lambda board: (-shared[board.board_id], board.prominence))
+    return [group[0] for group in by_benchmark(boards)[:DEFAULT_BENCHMARKS]]

@@ -1,0 +1,142 @@
+"""The rows of one board, and the filters on them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from kgbuild.browse.boards import Board
+from kgbuild.browse.wording import score_text, size_text
+from kgbuild.browse.words import tokens
+from kgbuild.errors import KgbuildError
+
+ROLES = ("own", "quoted", "reproduced", "imported")
+SPLITS = ("test", "dev", "train")
+NO_SETTING = "none"
+
+
+class Entry(NamedTuple):
+    """One number on a board, however many papers print it."""
+
+    result_id: str
+    method: str | None
+    method_id: str | None
+    setting: str | None
+    params: float | None
+    value: float  # on the board's scale
+    printed_value: float
+    spread: float | None  # as printed
+    printed: str
+    role: str
+    ablation: bool
+    headline: bool
+    confidence: float
+    corrected: bool
+    evidence_paper_id: str | None  # the paper that prints it
+    cited_key: str | None
+    table_id: str | None
+    row: int | None
+    col: int | None
+    paper_id: str | None  # the paper that it came from, if that is in the graph
+    year: int | None
+    sources: int
+    conflict: bool
+
+    @property
+    def name(self) -> str:
+        return self.method or "(unnamed)"
+
+    @property
+    def size(self) -> str:
+        return size_text(self.params)
+
+    @property
+    def text(self) -> str:
+        return score_text(self.printed_value, self.printed, self.value)
+
+    @property
+    def spread_text(self) -> str:
+        if self.spread is None:
+            return ""
+        scale = self.value / self.printed_value if self.printed_value else 1
+        return "±" + score_text(self.spread, self.printed, self.spread * scale)
+
+
+@dataclass(frozen=True)
+class Filters:
+    """Which rows to keep. A row that does not state a year or size fails a filter on it."""
+
+    since: int | None = None
+    until: int | None = None
+    roles: Sequence[str] = ()
+    split: str | None = None  # chooses the board, as a board has one split
+    setting: str | None = None  # words that the setting holds; "none" for no stated setting
+    min_params: float | None = None
+    max_params: float | None = None
+    min_confidence: float | None = None
+    ablations: bool = False
+
+    def __post_init__(self) -> None:
+        for role in self.roles:
+            if role not in ROLES:
+                raise KgbuildError(f"{role!r} is not a role. Choose from {', '.join(ROLES)}.")
+        if self.split not in (None, *SPLITS):
+            raise KgbuildError(f"{self.split!r} is not a split. Choose from {', '.join(SPLITS)}.")
+
+    def keep(self, entries: list[Entry]) -> list[Entry]:
+        for field, low, high in (
+            ("year", self.since, self.until),
+            ("params", self.min_params, self.max_params),
+            ("confidence", self.min_confidence, None),
+        ):
+            if (low, high) != (None, None):
+                entries = [entry for entry in entries if _between(getattr(entry, field), low, high)]
+        if self.roles:
+            entries = [entry for entry in entries if entry.role in self.roles]
+        if self.setting == NO_SETTING:
+            entries = [entry for entry in entries if not entry.setting]
+        elif self.setting:
+            entries = [entry for entry in entries if holds(entry.setting or "", self.setting)]
+        return entries
+
+
+def holds(text: str, phrase: str) -> bool:
+    """Whether a text has the phrase as whole words: `5 shot` is in `5-shot`, not in `25-shot`."""
+    return f" {' '.join(tokens(phrase))} " in f" {' '.join(tokens(text))} "
+
+
+def _between(value: float | None, low: float | None, high: float | None) -> bool:
+    return value is not None and (low is None or value >= low) and (high is None or value <= high)
+
+
+_RESULT = """
+    r.result_id, r.method, r.method_id, r.setting, r.params, r.scaled, r.value, r.spread, r.printed,
+    r.role, r.ablation, r.headline, r.confidence, r.corrected, r.paper_id, r.cited_key,
+    r.table_id, r."row", r.col
+"""
+
+
+def board_entries(connection: Connection, board: Board, filters: Filters) -> list[Entry]:
+    """The board's rows that pass the filters, the best first."""
+    rows = connection.execute(
+        f"SELECT {_RESULT}, e.paper_id, e.year, e.sources, e.conflict FROM entry_rows e"
+        " JOIN result_rows r USING (result_id) WHERE e.board_id = ? ORDER BY e.rank, e.result_id",
+        [board.board_id],
+    )
+    entries = list(map(Entry._make, rows))
+    if filters.ablations:
+        entries += select_entries(connection, "r.board_id = ? AND r.ablation", board.board_id)
+        entries.sort(key=lambda entry: entry.value, reverse=bool(board.higher_is_better))
+    return filters.keep(entries)
+
+
+def select_entries(connection: Connection, where: str, *parameters: object) -> list[Entry]:
+    """Results that meet an SQL condition, each credited as its row on the board is."""
+    rows = connection.execute(
+        f"SELECT {_RESULT}, iif(e.rank, e.paper_id, r.paper_id), iif(e.rank, e.year, p.year),"
+        " coalesce(e.sources, 1), coalesce(e.conflict, 0) FROM result_rows r"
+        " LEFT JOIN entry_rows e ON e.result_id = r.entry_id"
+        f" LEFT JOIN paper_rows p ON p.paper_id = r.paper_id WHERE {where} ORDER BY r.result_id",
+        parameters,
+    )
+    return list(map(Entry._make, rows))

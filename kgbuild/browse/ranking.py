@@ -1,0 +1,168 @@
+"""Rank a board, with the benchmark's other metrics as further columns."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from sqlite3 import Connection
+from typing import Any
+
+from kgbuild.browse.boards import Board, relatives
+from kgbuild.browse.citations import Citation, cite
+from kgbuild.browse.entries import Entry, Filters, board_entries, select_entries
+from kgbuild.browse.finding import choose_board
+from kgbuild.browse.sql import LIST, Record, as_list
+from kgbuild.browse.wording import counted
+from kgbuild.errors import KgbuildError
+
+SORTS: dict[str, Callable[[Entry], Any]] = {
+    "method": lambda entry: entry.method and entry.method.casefold(),
+    "size": lambda entry: entry.params,
+    "setting": lambda entry: entry.setting,
+    "role": lambda entry: entry.role,
+    "year": lambda entry: entry.year,
+}
+_BEFORE = ("task", "dataset", "subset", "split", "rank", "method", "setting", "params")
+_AFTER = (
+    *("role", "ablation", "confidence", "sources", "conflict"),
+    *("title", "year", "paper_id", "result_id", "board_id"),
+)
+
+
+@dataclass(frozen=True)
+class RankedRow:
+    rank: int  # among the rows that pass the filters; equal values share a rank
+    entry: Entry
+    scores: dict[str, Entry]  # by board_id: this entry, and the same run's other metrics
+    citation: Citation
+
+
+@dataclass(frozen=True)
+class Ranking:
+    board: Board
+    metrics: list[Board]  # the columns: this board, then the others that the rows have scores on
+    rows: list[RankedRow]  # the page that was asked for
+    entries: list[Entry]  # all that pass the filters, the best first
+    relatives: list[Board]  # every board of this task and dataset
+
+    @property
+    def settings(self) -> Counter[str | None]:
+        return Counter(entry.setting for entry in self.entries)
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader must know before comparing these rows."""
+        notes = []
+        if len(settings := self.settings) > 1:
+            common = [f"{name or 'none stated'} ({n})" for name, n in settings.most_common(4)]
+            more = f" and {len(settings) - 4} more" if len(settings) > 4 else ""
+            notes.append(f"This ranking mixes settings: {'; '.join(common)}{more}.")
+        if conflicts := sum(entry.conflict for entry in self.entries):
+            notes.append(f"Papers disagree on the number in {counted(conflicts, 'row')}.")
+        return notes
+
+    def dicts(self) -> list[Record]:
+        columns, rows = as_rows([self])
+        return [dict(zip(columns, row, strict=True)) for row in rows]
+
+
+def leaderboard(
+    connection: Connection, words: str, filters: Filters | None = None, limit: int | None = None
+) -> Ranking:
+    """Rank the board that loose words, or a board_id, name."""
+    filters = filters or Filters()
+    return rank(connection, choose_board(connection, words, filters.split), filters, limit)
+
+
+def rank(
+    connection: Connection,
+    board: Board,
+    filters: Filters,
+    limit: int | None = None,
+    offset: int = 0,
+    sort: str = "rank",
+) -> Ranking:
+    """`sort` is `rank` or a key of SORTS, with a minus before it for the reverse."""
+    entries = board_entries(connection, board, filters)
+    ranks: dict[float, int] = {}
+    for place, entry in enumerate(entries, 1):
+        ranks.setdefault(entry.value, place)
+    family = relatives(connection, board)
+    others = [other for other in family if other.benchmark == board.benchmark and other != board]
+    rows = [
+        RankedRow(
+            ranks[entry.value],
+            entry,
+            _same_run(connection, entry, board, others),
+            cite(connection, entry),
+        )
+        for entry in _sorted(entries, sort)[offset:][:limit]
+    ]
+    filled = Counter(board_id for row in rows for board_id in row.scores)
+    columns = [other for other in others if filled[other.board_id]]
+    columns.sort(key=lambda other: -filled[other.board_id])
+    return Ranking(board, [board, *columns], rows, entries, family)
+
+
+def as_rows(rankings: list[Ranking]) -> tuple[list[str], list[list[object]]]:
+    """Rankings as one table of plain values, with a column for each metric."""
+
+    def column(board: Board) -> str:
+        taken = board.metric_name in (*_BEFORE, *_AFTER)
+        return f"{board.metric_name} (metric)" if taken else board.metric_name
+
+    metrics = list(dict.fromkeys(column(b) for ranking in rankings for b in ranking.metrics))
+    columns = [*_BEFORE, *metrics, *_AFTER]
+    rows: list[list[object]] = []
+    for ranking in rankings:
+        for row in ranking.rows:
+            values = ranking.board._asdict() | row.entry._asdict()
+            values |= {"rank": row.rank, "title": row.citation.title}
+            for board in reversed(ranking.metrics):
+                if score := row.scores.get(board.board_id):
+                    values[column(board)] = score.value
+            rows.append([values.get(name) for name in columns])
+    return columns, rows
+
+
+def _sorted(entries: list[Entry], sort: str) -> list[Entry]:
+    name, reverse = sort.removeprefix("-"), sort.startswith("-")
+    if name == "rank":
+        return entries[::-1] if reverse else entries
+    if name not in SORTS:
+        raise KgbuildError(f"Cannot sort by {sort!r}. Choose from rank, {', '.join(SORTS)}.")
+    key = SORTS[name]
+    stated = sorted((entry for entry in entries if key(entry)), key=key, reverse=reverse)
+    return stated + [entry for entry in entries if not key(entry)]
+
+
+def _same_run(
+    connection: Connection, entry: Entry, board: Board, others: list[Board]
+) -> dict[str, Entry]:
+    """The entry, and what its paper prints for the same run under the other metrics."""
+    scores = {board.board_id: entry}
+    if not others:
+        return scores
+    boards = dict(
+        connection.execute(
+            f"SELECT result_id, board_id FROM result_rows WHERE board_id IN {LIST}"
+            " AND paper_id IS ? AND method IS ? AND setting IS ? AND params IS ?"
+            " AND +cited_key IS ? AND role = ? AND ablation = ?",
+            [
+                as_list(each.board_id for each in (board, *others)),
+                *(entry.evidence_paper_id, entry.method, entry.setting, entry.params),
+                *(entry.cited_key, entry.role, entry.ablation),
+            ],
+        )
+    )
+    alike = select_entries(connection, f"r.result_id IN {LIST}", as_list(boards))
+    # A paper may print one name for several runs, so a score joins the row only from a part of
+    # the paper in which both it and the ranked number are the only ones under that name.
+    for scope in (("table_id", "row"), ("table_id", "col"), ("table_id",), ()):
+        near: dict[str, list[Entry]] = {}
+        for other in alike:
+            if all(getattr(other, field) == getattr(entry, field) for field in scope):
+                near.setdefault(boards[other.result_id], []).append(other)
+        alone = {id_: found[0] for id_, found in near.items() if len({e.value for e in found}) == 1}
+        if board.board_id in alone:
+            scores = alone | scores
+    return scores

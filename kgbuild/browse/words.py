@@ -1,0 +1,63 @@
+"""Loose words, and how much of them a name explains."""
+
+import re
+from functools import lru_cache
+
+from kgbuild.errors import KgbuildError
+from kgbuild.extraction import EntityType
+from kgbuild.link.fold import fold, plain
+
+MOST_TOKENS = 24
+_TOKEN = re.compile(r"[a-z]+|\d+(?:\.\d+)?")
+_FILLER = frozenset({"on", "in", "of", "for", "the", "set", "dataset", "benchmark", "leaderboard"})
+_YEAR = re.compile(r"(?:19|20)\d\d")
+
+Span = frozenset[int]  # positions of tokens
+
+
+@lru_cache(maxsize=1 << 14)
+def tokens(text: str) -> tuple[str, ...]:
+    """Runs of letters or of digits: `CoNLL03` has conll and 03."""
+    return tuple(_TOKEN.findall(plain(text)))
+
+
+class Words:
+    """What a user typed to name a board."""
+
+    def __init__(self, text: str) -> None:
+        text = plain(text)
+        found = list(_TOKEN.finditer(text))
+        if len(found) > MOST_TOKENS:
+            raise KgbuildError(f"Too many words: give at most {MOST_TOKENS}.")
+        self.tokens = [token[0] for token in found]
+        self.needed = frozenset(i for i, token in enumerate(self.tokens) if token not in _FILLER)
+        self.phrases = {
+            frozenset(range(first, last + 1)): text[found[first].start() : found[last].end()]
+            for first in range(len(found))
+            for last in range(first, len(found))
+        }
+
+    def keys(self, type: EntityType) -> dict[str, Span]:
+        """The entity key of each run of the words, with the tokens that it takes."""
+        keys: dict[str, Span] = {}
+        for span, phrase in self.phrases.items():
+            key = fold(type, phrase)
+            keys[key] = keys.get(key, frozenset()) | span
+        return keys
+
+    def within(self, name: str) -> Span:
+        """The tokens found in a name: as its words, their beginnings, or its initials."""
+        parts = tokens(name)
+        initials = "".join(part[0] for part in parts if part not in _FILLER)
+        tails = ["".join(parts[start:]) for start in range(len(parts))]
+        years = {part[2:] for part in parts if _YEAR.fullmatch(part)}
+
+        def found(token: str) -> bool:
+            if token in parts or token in years:
+                return True
+            if not token.isalpha():
+                return bool(_YEAR.fullmatch(token)) and token[2:] in parts
+            begins = len(token) >= 3 and any(tail.startswith(token) for tail in tails)
+            return begins or (len(token) >= 2 and token == initials)
+
+        return frozenset(i for i, token in enumerate(self.tokens) if found(token))

@@ -1,0 +1,183 @@
+"""Boards, rankings and comparisons in each output format."""
+
+import shutil
+from collections.abc import Sequence
+from sqlite3 import Connection
+
+from kgbuild.browse import latex
+from kgbuild.browse.boards import Board, by_benchmark, select_boards
+from kgbuild.browse.comparison import Comparison, caveats, footnotes
+from kgbuild.browse.entries import Filters
+from kgbuild.browse.finding import Match
+from kgbuild.browse.ranking import RankedRow, Ranking, as_rows
+from kgbuild.browse.sql import count
+from kgbuild.browse.wording import counted, short_id
+from kgbuild.cli.output import print_message, print_paragraph, print_rows, print_text
+from kgbuild.formats import Format, escape_markdown
+
+DEFAULT_ROWS = {Format.table: 100, Format.latex: latex.PAGE_ROWS}
+_PLAIN_VALUES = (Format.csv, Format.json)
+_BOARD_COLUMNS = Board._fields[:9]
+_MOST_ALTERNATIVES = 4
+_METHOD_WIDTH = 18
+
+
+def print_boards(
+    connection: Connection,
+    matches: list[Match],
+    filters: Filters,
+    limit: int | None,
+    format: Format,
+) -> None:
+    """The boards that match, or with no matches all of them."""
+    if matches:
+        boards, total = [match.board for match in matches[:limit]], len(matches)
+    else:
+        where, values = ("split = ?", [filters.split]) if filters.split else ("1", [])
+        boards = select_boards(connection, where, *values, limit=limit)
+        total = count(connection, f"boards WHERE {where}", *values)
+    if format in _PLAIN_VALUES:
+        print_rows(_BOARD_COLUMNS, (board[: len(_BOARD_COLUMNS)] for board in boards), format)
+    elif boards:
+        print_board_table(boards, format)
+    if not total:
+        print_message("There are no boards yet. Add papers with `kgbuild ingest PATH`.")
+    elif format == Format.table or len(boards) < total:
+        _print_shortfall(len(boards), total, "board")
+        print_message("To rank one, give its dataset and any other words of its row.")
+    if filters != Filters(split=filters.split):
+        print_message("The filters apply to a ranking, not to this list.")
+
+
+def print_board_table(boards: Sequence[Board], format: Format) -> None:
+    rows = [(b.data, b.task, b.heading, b.entries, b.papers) for b in boards]
+    print_rows(["dataset", "task", "metric", "rows", "papers"], rows, format)
+
+
+def print_rankings(rankings: list[Ranking], format: Format, bibtex: bool) -> None:
+    if bibtex:
+        print_text(latex.ranking_bibliography(rankings).bibtex().rstrip())
+    elif format == Format.latex:
+        print_text(latex.ranking_tables(rankings).rstrip())
+    elif format in _PLAIN_VALUES:
+        print_rows(*as_rows(rankings), format)
+    for number, ranking in enumerate(rankings):
+        if not bibtex and format in (Format.table, Format.markdown):
+            if number:
+                print_text()
+            _print_ranking(ranking, format)
+        elif ranking.notes:
+            print_message(" ".join([f"{ranking.board.title}:", *ranking.notes]))
+        if not ranking.entries:
+            print_message("No row passes the filters. Ablations need --all.")
+        _print_shortfall(len(ranking.rows), len(ranking.entries), "row")
+
+
+def print_alternatives(rankings: list[Ranking], matches: list[Match]) -> None:
+    shown = {ranking.board.benchmark for ranking in rankings}
+    others = by_benchmark(board for board, _ in matches if board.benchmark not in shown)
+    if others:
+        print_message(f"\n{counted(len(others), 'other benchmark')} also matched (see --list):")
+        for board, *_ in others[:_MOST_ALTERNATIVES]:
+            print_message(f"  {board.title} ({counted(board.entries, 'row')})")
+
+
+def print_comparison(comparison: Comparison, format: Format, bibtex: bool) -> None:
+    if bibtex:
+        print_text(latex.comparison_bibliography(comparison).bibtex().rstrip())
+    elif format == Format.latex:
+        print_text(latex.comparison_table(comparison).rstrip())
+    elif format in _PLAIN_VALUES:
+        print_rows(*comparison.as_rows(), format)
+    else:
+        marks = footnotes([score.entry for score in comparison.scores])
+        rows = []
+        for row in comparison.rows:
+            cells = [row.method]
+            for score in row.scores:
+                letters = ",".join(marks[note] for note in caveats(score.entry)) if score else ""
+                cells.append(score.entry.text + (letters and f" ({letters})") if score else "–")
+            sources = dict.fromkeys(score.citation.label for score in row.scores if score)
+            rows.append([*cells, "; ".join(sources)])
+        named = zip(comparison.headings, comparison.boards, strict=True)
+        print_rows(
+            ["method", *(f"{name} {b.heading}" for name, b in named), "source"], rows, format
+        )
+        _print_notes([f"({mark}) {note}" for note, mark in marks.items()], format)
+    for method in comparison.missing:
+        print_message(f"{method!r} has no score on these benchmarks.")
+
+
+def _print_ranking(ranking: Ranking, format: Format) -> None:
+    board = ranking.board
+    if format == Format.markdown:
+        print_text(f"### {escape_markdown(board.title)}\n")
+    else:
+        direction = "higher" if board.higher_is_better else "lower"
+        print_paragraph(board.title)
+        print_paragraph(f"Ranked by {board.metric_name}; {direction} is better.")
+        print_text()
+    rows = ranking.rows
+    before: dict[str, list[object]] = {
+        "#": [row.rank for row in rows],
+        "method": [row.entry.name + " (ablation)" * row.entry.ablation for row in rows],
+        "size": [row.entry.size for row in rows],
+        "setting": [row.entry.setting for row in rows],
+    }
+    after: dict[str, list[object]] = {
+        "role": [row.entry.role for row in rows],
+        "source": [row.citation.label + _repeats(row) for row in rows],
+        "result": [short_id(row.entry.result_id) for row in rows],
+    }
+    columns = [(name, cells) for name, cells in before.items() if any(cells)]
+    room = shutil.get_terminal_size().columns - _METHOD_WIDTH
+    room -= sum(_least_width(*each) for each in [*columns, *after.items()] if each[0] != "method")
+    hidden = [b for b in ranking.relatives if b.benchmark == board.benchmark and b.entries]
+    for metric in ranking.metrics:
+        column = metric.heading, [_score(row, metric) for row in rows]
+        room -= _least_width(*column)
+        if metric == board or room >= 0 or format == Format.markdown:
+            columns.append(column)
+            hidden = [other for other in hidden if other != metric]
+    if rows:
+        names, cells = zip(*columns, *after.items(), strict=True)
+        print_rows(names, zip(*cells, strict=True), format)
+    notes = ranking.notes
+    if any(row.entry.conflict or row.entry.sources > 1 for row in rows):
+        notes.append("! marks a disputed number, and ×3 one that three papers print.")
+    if hidden:
+        names = tuple(other.metric_name for other in hidden)
+        notes.append(f"Other metrics: {', '.join(names[:8])}{', …' * (len(names) > 8)}.")
+    _print_notes(notes, format)
+
+
+def _score(row: RankedRow, board: Board) -> str:
+    if not (entry := row.scores.get(board.board_id)):
+        return ""
+    return " ".join(filter(None, [entry.text + "!" * entry.conflict, entry.spread_text]))
+
+
+def _repeats(row: RankedRow) -> str:
+    return f" ×{row.entry.sources}" if row.entry.sources > 1 else ""
+
+
+def _least_width(name: str, cells: Sequence[object]) -> int:
+    """Of a column whose text wraps, with the gap after it."""
+    texts = [name, *(str(cell or "") for cell in cells)]
+    longest_word = max(len(word) for text in texts for word in text.split())
+    return max(longest_word, min(max(map(len, texts)), 12)) + 2
+
+
+def _print_notes(notes: list[str], format: Format) -> None:
+    for number, note in enumerate(notes):
+        if format == Format.markdown:
+            print_text("\n" + escape_markdown(note))
+        else:
+            if not number:
+                print_text()
+            print_paragraph(note)
+
+
+def _print_shortfall(shown: int, total: int, noun: str) -> None:
+    if shown < total:
+        print_message(f"Showing {shown:,} of {counted(total, noun)}; --limit 0 shows all.")

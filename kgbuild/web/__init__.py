@@ -1,0 +1,1 @@
+"""The web pages and the SPARQL endpoint. They show what `browse` and `graph` return."""

@@ -1,0 +1,62 @@
+"""The Flask application."""
+
+import json
+from pathlib import Path
+
+from flask import Flask, Response, render_template, request
+from jinja2 import StrictUndefined
+from werkzeug.exceptions import HTTPException, SecurityError
+
+from kgbuild.browse import evidence, wording
+from kgbuild.browse.boards import by_benchmark
+from kgbuild.errors import KgbuildError
+from kgbuild.formats import as_text, is_number
+from kgbuild.web import boards, guard, pages, query, results
+from kgbuild.web.requests import link_with
+
+MOST_REQUEST_BYTES = 4_000_000
+
+
+def create_app(db: Path, timeout: float) -> Flask:
+    app = Flask(__name__)
+    app.config.update(
+        DB=db.resolve(), QUERY_TIMEOUT=timeout, MAX_FORM_MEMORY_SIZE=MOST_REQUEST_BYTES
+    )
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
+    app.jinja_env.finalize = _as_shown
+    app.jinja_env.globals.update(link_with=link_with)
+    app.jinja_env.tests.update(numeric=is_number)
+    app.jinja_env.filters.update(
+        benchmarks=by_benchmark,
+        counted=wording.counted,
+        from_json=json.loads,
+        place=evidence.place,
+        result_data=evidence.result_data,
+        shorten=wording.shorten,
+        size=wording.size_text,
+        value=evidence.value_text,
+    )
+    guard.protect(app)
+    for module in (pages, boards, results, query):
+        app.register_blueprint(module.blueprint)
+    app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(KgbuildError, lambda error: _error(400, "Cannot do that", error))
+    return app
+
+
+def _as_shown(value: object) -> object:
+    """None is blank, and a paper's control characters do nothing. Escaping comes after this."""
+    return as_text(value) if value is None or type(value) in (str, bytes) else value
+
+
+def _http_error(error: HTTPException) -> Response:
+    if isinstance(error, SecurityError):
+        text = "This server answers only to 127.0.0.1 and localhost.\n"
+        return Response(text, 400, mimetype="text/plain")
+    return _error(error.code or 500, error.name, error.description)
+
+
+def _error(status: int, title: str, message: object) -> Response:
+    if request.path == "/sparql":
+        return Response(f"{message}\n", status, mimetype="text/plain")
+    return Response(render_template("error.html", title=title, message=str(message)), status)

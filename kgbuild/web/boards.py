@@ -1,0 +1,88 @@
+"""The list of boards, one board, and its downloads."""
+
+from flask import Blueprint, Response, render_template, request
+
+from kgbuild.browse import latex
+from kgbuild.browse.boards import get_board, select_boards
+from kgbuild.browse.entries import ROLES, Filters
+from kgbuild.browse.ranking import Ranking, as_rows, rank
+from kgbuild.browse.sql import count
+from kgbuild.browse.wording import parse_size
+from kgbuild.browse.words import tokens
+from kgbuild.formats import Format, format_rows
+from kgbuild.web import chart
+from kgbuild.web.requests import Page, found, graph, number
+
+blueprint = Blueprint("boards", __name__)
+
+
+@blueprint.get("/boards")
+def boards() -> str:
+    page = Page.asked()
+    entity_id = request.args.get("of", "")
+    type = entity_id.partition(":")[0]
+    where, values = "1", []
+    if type in ("task", "dataset", "metric"):
+        where, values = f"{type}_id = ?", [entity_id]
+    with graph() as connection:
+        return render_template(
+            "boards.html",
+            boards=select_boards(connection, where, *values, limit=page.size, offset=page.offset),
+            total=count(connection, f"boards WHERE {where}", *values),
+            type=type if values else None,
+            page=page,
+        )
+
+
+@blueprint.get("/board/<board_id>")
+def board(board_id: str) -> str:
+    page = Page.asked()
+    ranking = _ranking(board_id, page.size, page.offset)
+    return render_template(
+        "board.html",
+        ranking=ranking,
+        chart=chart.draw(ranking.entries, ranking.board.higher_is_better),
+        filtered=_filters() != Filters(),
+        sort=request.args.get("sort", "rank"),
+        roles=ROLES,
+        page=page,
+    )
+
+
+@blueprint.get("/board/<board_id>/download.<any(csv, tex, bib):suffix>")
+def download(board_id: str, suffix: str) -> Response:
+    ranking = _ranking(board_id, None if suffix == "csv" else latex.PAGE_ROWS)
+    if suffix == "csv":
+        # Without the byte order mark, Excel reads the file in the system's old encoding.
+        text = "\ufeff" + "".join(format_rows(*as_rows([ranking]), Format.csv))
+    elif suffix == "tex":
+        text = latex.ranking_tables([ranking])
+    else:
+        text = latex.ranking_bibliography([ranking]).bibtex()
+    name = "-".join(tokens(f"{ranking.board.data} {ranking.board.metric_name}"))[:80] or "board"
+    return Response(
+        text,
+        mimetype="text/csv" if suffix == "csv" else "text/plain",
+        headers={"Content-Disposition": f'attachment; filename="{name}.{suffix}"'},
+    )
+
+
+def _ranking(board_id: str, limit: int | None, offset: int = 0) -> Ranking:
+    with graph() as connection:
+        shown = found(get_board(connection, board_id), "board")
+        return rank(connection, shown, _filters(), limit, offset, request.args.get("sort", "rank"))
+
+
+def _filters() -> Filters:
+    arguments = request.args
+    since, until = number(arguments, "since"), number(arguments, "until")
+    return Filters(
+        since=None if since is None else int(since),
+        until=None if until is None else int(until),
+        roles=[arguments["role"]] if arguments.get("role") else (),
+        setting=arguments.get("setting") or None,
+        min_params=parse_size(arguments.get("min_params")),
+        max_params=parse_size(arguments.get("max_params")),
+        min_confidence=number(arguments, "confidence"),
+        ablations=bool(arguments.get("all")),
+    )
