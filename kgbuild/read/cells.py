@@ -121,7 +121,7 @@ def place(
         new_row.append(new_row[-1] + (row in used))
     cells = []
     for (_, col, cell), (top, bottom) in zip(placed, spans, strict=True):
-        text, marks = _split_marks(cell.text, cell.marks)
+        text, marks = split_marks(cell.text, cell.marks)
         row, height = new_row[top], new_row[bottom + 1] - new_row[top]
         cells.append(Cell(text, row, col, height, cell.col_span, cell.bold, marks, cell.citations))
     cells.sort(key=lambda cell: (cell.row, cell.col))
@@ -152,7 +152,7 @@ def _positions(
     return placed
 
 
-def _split_marks(text: str, marks: str) -> tuple[str, str]:
+def split_marks(text: str, marks: str) -> tuple[str, str]:
     """Take marks typed on the line ("93.5*") out of the text, unless they are all of it."""
     found = _EDGE_MARKS.findall(text)
     if found and (rest := tidy(_EDGE_MARKS.sub("", text))):

@@ -28,12 +28,14 @@ _INITIALS = r"(?:[^\W\d_a-z][a-z]?\.[ -]{0,2}(?:[a-z]\. ?)?){1,4}"
 _PARTICLES = r"(?:(?:v[ao]n|de[rnl]?|d[aiu]|dos|l[ae]|e[l]|ten?|ter) ){0,2}"
 _SURNAME = rf"{_PARTICLES}(?:d['’])?[^\W\d_a-z][\w'’-]+"
 _SEPARATOR = r"(?:[,;]? (?:and|&) |[,;] )"
-_SURNAME_FIRST = re.compile(rf"({_SURNAME}(?: {_SURNAME}){{0,2}}), ({_INITIALS})(?<![a-z]{{2}}\.)")
-_INITIALS_FIRST = re.compile(rf"{_INITIALS}{_SURNAME}(?: {_SURNAME})?(?=[,.;:]| and | et al| &)")
+_SURNAME_FIRST = re.compile(rf"((?:[\w'’-]+ ){{0,2}}{_SURNAME}), ({_INITIALS})(?<![a-z]{{2}}\.)")
+_INITIALS_FIRST = re.compile(
+    rf"{_INITIALS}{_SURNAME}(?: {_SURNAME})?(?=[,.;:]| and | et al| &| \(?\d{{4}})"
+)
 _BARE_INITIALS = re.compile(
     rf"({_SURNAME}(?: {_SURNAME})?) ([A-Z]{{1,3}})(?=[,.:]| \(| et al)"
     # In "Ada B. Quill" the initial is a middle name.
-    rf"(?!\. ?(?:{_INITIALS})?{_SURNAME}(?:[,.]| and | et al))"
+    rf"(?!\. ?(?:{_INITIALS})?{_SURNAME}(?:\.|(?: {_SURNAME}){{0,2}}(?:,| and | et al)))"
 )
 _NEXT_AUTHOR = re.compile(r"[,;]? ?(?:and|&) |[,;] ")
 _ET_AL = re.compile(r"[,;]? ?(?:and others|et\.? al\b\.?)")

@@ -31,9 +31,7 @@ def read_pdf(path: Path) -> Document:
 
     first = next((index for index, lines in enumerate(printed) if lines), 0)
     front_matter = [item.line for item in outline.front_matter if item.page is pages[first]]
-    running_text = {
-        item.line for item in flow[len(outline.front_matter) :] if item.line.size > 0.88 * size
-    }
+    running_text = {item.line for item in outline.running_text if item.line.size > 0.88 * size}
     document = read_front(
         pages[first], printed[first], front_matter, running_text, metadata, hyphenation
     )

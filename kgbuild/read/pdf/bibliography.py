@@ -36,7 +36,7 @@ def _labelled(lines: Sequence[FlowLine], pattern: re.Pattern[str]) -> dict[str, 
     for item in lines:
         label = pattern.match(item.line.text)
         key = label[1].replace(" ", "") if label else ""
-        if key.isdigit() and not 0 < int(key) - len(entries) < 4 or key in entries:
+        if (key.isdigit() and not 0 < int(key) - len(entries) < 4) or key in entries:
             label = None  # a volume or a page that happens to start a line
         if label:
             texts = entries[key] = [item.line.text[label.end() :]]

@@ -78,15 +78,14 @@ def paragraph_at(
             not 0 < line.base - last.base < leading * last.size
             or not 0.75 < line.size / last.size < (1.3 if after_label else 1.07)
             or line.x_overlap(bounds(own)) <= 0
-            or line.gap > 1.8
+            or line.gap > (1.8 if abs(line.right - last.right) < 1 else 1.1)
             or (finished and own[-1].right < line.right - 4 * line.size)
             or (
                 line.base - last.base > 1.45 * last.size
                 and line.width > last.width + 9
                 and not after_label
             )
-            or _LABEL.match(line.text)
-            and (finished or ":" in line.text[:12])
+            or (_LABEL.match(line.text) and (finished or ":" in line.text[:12]))
             or any(
                 last.base + 0.3 * last.size < rule.y < line.y
                 and rule.x_overlap(line) > 0.8 * line.width

@@ -10,7 +10,8 @@ _BRACKETED = re.compile(r"\[([^\[\]]{1,80})\]")
 _RANGE = re.compile(r"(\d{1,4})[-–](\d{1,4})")
 _YEAR = re.compile(r"(?<![\w.-])((?:19|20)\d\d)([a-z]?)(?![\w-]|\.\d)")
 _BEFORE_YEAR = re.compile(
-    r"(?P<first>[^\W\d_][\w'’-]*)(?:(?P<others>,? et\.? ?al)|,? (?:and|&) (?:[a-z]+ ){0,2}(?P<second>[\w'’-]+))?"
+    r"(?P<first>[^\W\d_][\w'’-]*)"
+    r"(?:(?P<others>,? et\.? ?al)|,? (?:and|&) (?:[a-z]+ ){0,2}(?P<second>[\w'’-]+))?"
     r"[.,]{0,2} ?[(\[]?$"
 )
 _MAX_RANGE = 20

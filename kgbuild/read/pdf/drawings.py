@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from ctypes import byref, c_float, c_int, c_void_p
-from typing import Any
+from typing import Any, NamedTuple
 
 import pypdfium2
 from pypdfium2 import PdfMatrix, raw
@@ -12,19 +12,23 @@ from kgbuild.read.pdf.geometry import Rect
 
 _RULE_THICKNESS = 3.2
 _MAX_OBJECTS = 20_000  # a page with more is a plot; its first objects are enough to place it
-_MAX_FORM_OBJECTS = 2_000
+_MAX_FORM_OBJECTS = 4_000
 _MAX_FORM_DEPTH = 3
 _MAX_SEGMENTS = 400
 
 
-def read_drawings(
-    page: pypdfium2.PdfPage, left: float, top: float, *, thorough: bool
-) -> tuple[list[Rect], list[Rect]]:
-    """Rules and pictures. `thorough` also looks for rules inside included drawings."""
+class Drawings(NamedTuple):
+    rules: list[Rect]
+    pictures: list[Rect]
+    own_text: set[int]  # the addresses of the text objects that are not in an included drawing
+
+
+def read_drawings(page: pypdfium2.PdfPage, left: float, top: float, *, thorough: bool) -> Drawings:
+    """`thorough` also looks for rules inside included drawings."""
     reader = _DrawingReader(_MAX_FORM_DEPTH if thorough else 0)
-    count = min(raw.FPDFPage_CountObjects(page.raw), _MAX_OBJECTS)
+    count = raw.FPDFPage_CountObjects(page.raw)
     reader.read(native.page_object, page.raw, count, PdfMatrix(1, 0, 0, -1, -left, top), 0)
-    return reader.rules, reader.pictures
+    return Drawings(reader.rules, reader.pictures, reader.own_text)
 
 
 class _DrawingReader:
@@ -33,17 +37,23 @@ class _DrawingReader:
         self.budget = _MAX_OBJECTS
         self.rules: list[Rect] = []
         self.pictures: list[Rect] = []
+        self.own_text: set[int] = set()
         self.values = [c_float() for _ in range(4)]
         self.pointers = [byref(value) for value in self.values]
 
     def read(
         self, child: Callable[..., int], parent: Any, count: int, to_page: PdfMatrix, depth: int
     ) -> None:
-        self.budget -= count
         for index in range(count):
-            item = c_void_p(child(parent, index))
+            address = child(parent, index)
+            item = c_void_p(address)
             kind = native.object_type(item)
-            if kind == raw.FPDF_PAGEOBJ_TEXT or not native.object_bounds(item, *self.pointers):
+            if kind == raw.FPDF_PAGEOBJ_TEXT:
+                if not depth:
+                    self.own_text.add(address)
+                continue
+            self.budget -= 1
+            if self.budget < 0 or not native.object_bounds(item, *self.pointers):
                 continue
             rect = Rect(*to_page.on_rect(*[value.value for value in self.values]))
             if not rect.width + rect.height < 1e5:
@@ -57,7 +67,7 @@ class _DrawingReader:
                 self.pictures.append(rect)
                 if kind == raw.FPDF_PAGEOBJ_FORM and depth < self.max_depth:
                     size = native.form_size(item)
-                    if size <= min(_MAX_FORM_OBJECTS, self.budget):
+                    if size <= min(_MAX_FORM_OBJECTS, self.budget - _MAX_OBJECTS // 2):
                         inner = _matrix(item).multiply(to_page)
                         self.read(native.form_object, item, size, inner, depth + 1)
 

@@ -84,21 +84,20 @@ def page_flow(page: Page, lines: Sequence[Line], body_size: float) -> list[FlowL
         return []
     angle = angles.most_common(1)[0][0]
     paper = Rect(0, 0, page.width, page.height).turned(angle)
-    largest = sorted(page.pictures, key=lambda picture: -picture.width * picture.height)[:30]
-    figures = [
-        p.turned(angle) for p in largest if p.width * p.height < 0.8 * page.width * page.height
-    ]
+    largest = sorted(page.pictures, key=lambda picture: -picture.area)[:30]
+    figures = [picture.turned(angle) for picture in largest]
     text = [
         line
         for line in lines
         if line.angle == angle
         and line.size > 0.62 * body_size
         and paper.holds(line)
-        # An included drawing's bounds may reach over the text around it.
-        and (
-            abs(line.size - body_size) < 0.1
-            and len(line.words) > 5
-            or not any(f.holds(line) for f in figures)
+        and not line.included
+        # A picture's bounds may reach over the text around it, so only small print is its label.
+        and not (
+            line.size < 0.87 * body_size
+            and len(line.words) < 6
+            and any(f.holds(line) for f in figures)
         )
     ]
     if not text:

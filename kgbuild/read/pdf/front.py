@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from kgbuild.document import Document
+from kgbuild.read.cells import tidy
 from kgbuild.read.pdf.geometry import Page
 from kgbuild.read.pdf.lines import Hyphenation, Line, line_of
 from kgbuild.read.references import arxiv_year, find_arxiv_id, find_doi
@@ -18,11 +19,13 @@ _DATED = re.compile(
 _NOT_A_NAME = re.compile(
     r"univ|institut|research|\blabs?\b|laborator|department|dept\b|school|college|cent(?:er|re)\b"
     r"|\binc\b|\bltd\b|corporat|academy|faculty|science|technolog|engineering|\bgroup\b|\bteam\b"
-    r"|google|microsoft|facebook|deepmind|\bai\b|\bieee\b|member|fellow|abstract|author|equal"
+    r"|google|microsoft|facebook|deepmind|\bai\b|abstract|author|equal"
     r"|intelligence|learning|comput|\bstreet\b|\broad\b|\bnew york\b|united|\btech\b|anonymous",
     re.IGNORECASE,
 )
 _NAME_WORD = re.compile(r"[^\W\d_a-z][^\W\d_]*(?:[-'’.][^\W\d_]*)*|v[ao]n|de[rnl]?|d[aiu]|l[ae]")
+_GRADE = re.compile(r"\b(?:IEEE|Member|Fellow)\b")
+_DASHES = ("– ", "— ", "- ")
 _SEPARATOR = re.compile(r"[,;·•&|]|\band\b|\bAND\b")
 
 
@@ -36,14 +39,10 @@ def read_front(
 ) -> Document:
     """`lines` are all those on the first page, and `front_matter` those before the abstract."""
     document = Document()
-    title = _title_lines(page, front_matter) or _title_lines(page, lines)
-    document.title = hyphenation.join(map(_without_marks, title)) or None
+    title = _title_lines(page, front_matter, lines) or _title_lines(page, lines, lines)
+    document.title = _title_text(title, metadata, hyphenation) or None
     if title:
         document.authors = _authors([line for line in front_matter if line.top > title[-1].base])
-    if stated := " ".join(metadata.get("Title", "").split()):
-        # The file's own title is often a template's. Where it agrees, it has the true letter case.
-        if _letters(stated) == _letters(document.title or "") and not stated.isupper():
-            document.title = stated
 
     # What the running text or a footnote cites is some other paper.
     asides = [line.text for line in lines if line not in running_text]
@@ -54,6 +53,18 @@ def read_front(
     dated = next(filter(None, map(_DATED.search, asides)), None)
     document.year = arxiv_year(document.arxiv_id) or (int(dated[1]) if dated else None)
     return document
+
+
+def _title_text(lines: Sequence[Line], metadata: dict[str, str], hyphenation: Hyphenation) -> str:
+    texts = [_without_marks(line) for line in lines]
+    for index in range(1, len(lines)):
+        if texts[index].startswith(_DASHES) and lines[index].size < lines[index - 1].size:
+            texts[index - 1 : index + 1] = texts[index - 1] + ":", texts[index][1:].strip()
+    title = hyphenation.join(texts)
+    # The file's own title is often a template's. Where it agrees, it has the true letter case.
+    stated = tidy(metadata.get("Title", ""))
+    agrees = _letters(stated) == _letters(title) and not set(stated) & set("\\${}")
+    return stated if title and agrees and not stated.isupper() else title
 
 
 def _doi(lines: Sequence[Line], running_text: set[Line]) -> str | None:
@@ -71,31 +82,44 @@ def _doi(lines: Sequence[Line], running_text: set[Line]) -> str | None:
     return None
 
 
-def _title_lines(page: Page, lines: Sequence[Line]) -> list[Line]:
-    """The largest text in the upper part of the page."""
-    angle = page.rotation
-    upright = [line for line in lines if line.angle == angle and not _STAMP.match(line.text)]
-    upper = sorted(
-        (line for line in upright if page.box(line, angle).top < 0.6 * page.height),
-        key=lambda line: line.base,
-    )
+def _title_lines(page: Page, lines: Sequence[Line], all_lines: Sequence[Line]) -> list[Line]:
+    """The largest text in the upper part of the page, with its subtitle."""
+    upper = [
+        line
+        for line in sorted(lines, key=lambda line: line.base)
+        if line.angle == page.rotation
+        and page.box(line, line.angle).top < 0.6 * page.height
+        and sum(map(str.isalpha, line.text)) > 1
+        and not (line.included or _STAMP.match(line.text) or _is_journal(line, all_lines))
+    ]
     groups: list[list[Line]] = []
     for line in upper:
-        if sum(map(str.isalpha, line.text)) < 2:
-            continue
-        group = next((g for g in groups[-3:] if _goes_on(g[-1], line)), None)
-        if group:
+        if group := next((g for g in groups[-3:] if _goes_on(g[-1], line)), None):
             group.append(line)
         else:
             groups.append([line])
 
     def prominence(group: list[Line]) -> float:
+        # A logo may be larger than the title, but it is short.
         words = sum(len(line.text.split()) for line in group)
-        # A journal's name or a logo may be larger than the title, but is short or in a picture.
-        pictured = any(p.holds(group[0]) and p.height < 0.5 * page.height for p in page.pictures)
-        return round(group[0].size, 1) * (0.6 if words < 2 or pictured else 0.8 if words < 4 else 1)
+        return round(group[0].size, 1) * (0.7 if words < 2 else 0.9 if words < 3 else 1)
 
-    return max((group for group in groups if len(group) <= 6), key=prominence, default=[])
+    title = max((group for group in groups if len(group) <= 6), key=prominence, default=[])
+    for group in groups:
+        if title and 0 < group[0].base - title[-1].base < 2 * title[-1].size:
+            is_subtitle = title[-1].text.endswith(":") or group[0].text.startswith(_DASHES)
+            return title + group if is_subtitle else title
+    return title
+
+
+def _is_journal(line: Line, lines: Sequence[Line]) -> bool:
+    """A journal's name stands over its home page, or is repeated before a volume number."""
+    return any(
+        (other.text.startswith(f"{line.text} ") and other.text[len(line.text) + 1].isdigit())
+        or (other.text.lower().startswith("journal homepage") and 0 < other.top - line.top < 45)
+        for other in lines[:300]
+        if line.size > 1.3 * other.size
+    )
 
 
 def _goes_on(previous: Line, line: Line) -> bool:
@@ -122,22 +146,19 @@ def _without_marks(line: Line) -> str:
 
 
 def _authors(lines: Sequence[Line]) -> list[str]:
-    """The names in the font of the first one; addresses are set in another, or give themselves away."""
-    names: list[str] = []
-    style = None
-    for line in lines:
-        if "@" in line.text or (style and style != (round(line.size), line.bold)):
+    """The names in the size of the first one. Addresses are smaller, or give themselves away."""
+    found: list[tuple[Line, list[str]]] = []
+    for line in sorted(lines, key=lambda line: (round(line.base / 4), line.left)):
+        pieces = [piece for piece in _pieces(line) if "@" not in piece and not _GRADE.search(piece)]
+        names = [piece for piece in pieces if _is_name(piece)]
+        is_address = any(map(_NOT_A_NAME.search, pieces)) or 2 * len(names) <= len(pieces)
+        if not names or (is_address and (found or pieces[0] not in names)):
             continue
-        pieces = _pieces(line)
-        found = [piece for piece in pieces if _is_name(piece)]
-        is_address = any(
-            _NOT_A_NAME.search(piece) and "IEEE" not in piece and "Member" not in piece
-            for piece in pieces
-        )
-        if found and (not is_address or (not style and pieces[0] in found)):
-            style = (round(line.size), line.bold)
-            names += found
-    return list(dict.fromkeys(name.title() if name.isupper() else name for name in names))
+        first = found[0][0] if found else line
+        if abs(line.size - first.size) < 0.3 and line.words[0].bold == first.words[0].bold:
+            found.append((line, names))
+    names = [name.title() if name.isupper() else name for _, own in found for name in own]
+    return list(dict.fromkeys(names))
 
 
 def _pieces(line: Line) -> list[str]:

@@ -27,6 +27,10 @@ class Rect(Struct, gc=False):
         return self.bottom - self.top
 
     @property
+    def area(self) -> float:
+        return self.width * self.height
+
+    @property
     def x(self) -> float:
         return (self.left + self.right) / 2
 
@@ -66,6 +70,7 @@ class Word(Rect, gc=False):
     angle: int
     order: int  # where the file draws it, which for most producers is the order of writing
     spaced: bool  # a space or a line break comes before it
+    included: bool  # it belongs to an included drawing, such as a plot
 
 
 class Page(Struct):
@@ -76,6 +81,10 @@ class Page(Struct):
     words: list[Word]
     rules: list[Rect]  # thin horizontal and vertical strokes
     pictures: list[Rect]  # images, included drawings and curves
+
+    @property
+    def area(self) -> float:
+        return self.width * self.height
 
     def box(self, rect: Rect, angle: int) -> Box:
         """Where a rectangle from the frame at `angle` is on the page as displayed."""

@@ -21,6 +21,10 @@ class Line(Rect, gc=False, eq=False):
     gap: float  # the widest space between words, in units of `size`
 
     @property
+    def included(self) -> bool:
+        return self.words[0].included
+
+    @property
     def bold(self) -> bool:
         return is_bold(self.words)
 
@@ -79,7 +83,7 @@ def line_of(words: Sequence[Word]) -> Line:
         # A majority vote for the size of the text; small capitals count as their initial's size.
         if word.size == main.size or (word.size < main.size and word.base == main.base):
             weight += len(word.text)
-        elif word.size > main.size and (weight < 4 or word.base == main.base and weight < 12):
+        elif word.size > main.size and (weight < 4 or (word.base == main.base and weight < 12)):
             main, weight = word, len(word.text)
         previous = word
     text = "".join(parts)
@@ -92,10 +96,11 @@ def line_of(words: Sequence[Word]) -> Line:
 
 
 def is_spaced(previous: Word, word: Word) -> bool:
-    # PDFium also reports a break wherever the baseline moves, so there only the gap can tell.
+    gap = word.left - previous.right
+    # PDFium also reports a break wherever the baseline moves, and at some kerns.
     if word.spaced and word.base == previous.base and word.size == previous.size:
-        return True
-    return word.left - previous.right > 0.14 * max(word.size, previous.size)
+        return gap > 0.04 * word.size or previous.text[-1] == "f" or word.text[0] in "fj"
+    return gap > 0.14 * max(word.size, previous.size)
 
 
 def is_bold(words: Iterable[Word]) -> bool:
@@ -106,25 +111,25 @@ def body_size(lines: Iterable[Line]) -> float:
     """The font size of the running text: that of long lines, the largest of the common ones."""
     sizes: Counter[float] = Counter()
     for line in lines:
-        sizes[round(line.size, 1)] += len(line.text) if line.gap < 1 and len(line.words) > 6 else 0
+        sizes[round(line.size, 1)] += (
+            len(line.text) if line.gap < 1 and len(line.words) > 6 and not line.included else 0
+        )
     most = max(sizes.values(), default=0)
     return max((size for size, count in sizes.items() if count >= 0.4 * most), default=10)
 
 
 class Hyphenation:
-    """Tells a hyphen that breaks a word from one that belongs to it, by the paper's own spelling."""
+    """Tells a hyphen that breaks a word from one that belongs to it, by the paper's spelling."""
 
     def __init__(self, lines: Iterable[Line]) -> None:
-        text = " ".join([line.text for line in lines]).lower()
+        # A line's first word may be the end of a broken one.
+        text = " ".join([line.text.partition(" ")[2] for line in lines]).lower()
         self._tokens = {token.strip(".,;:()") for token in set(text.split())}
         self._compounds = {
             f"{first}-{second}"
             for token in self._tokens
             if "-" in token
             for first, second in pairwise(token.split("-"))
-        }
-        self._prefixes = {
-            compound.partition("-")[0] for compound in self._compounds if compound[-1] != "-"
         }
 
     def append(self, before: str, after: str) -> tuple[int, str]:
@@ -139,14 +144,13 @@ class Hyphenation:
             return 1, ""
         if second in ("and", "or"):
             return 0, " "
+        are_words = first in self._tokens and second in self._tokens
         belongs = (
             f"{first}-{second}" in self._compounds
             or tail[0][0].isupper() != head[0].isupper()
             or (
-                len(first) > 3
-                and len(second) > 3
-                and first in self._prefixes
-                and second in self._tokens
+                are_words
+                and (min(len(first), len(second)) > 3 or after.startswith("-", tail.end()))
             )
         )
         return (0 if belongs else 1), ""

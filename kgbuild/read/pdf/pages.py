@@ -1,5 +1,6 @@
 """Open a PDF and take out its pages, or say why it cannot be read."""
 
+import re
 import threading
 from contextlib import closing
 from pathlib import Path
@@ -17,6 +18,7 @@ MAX_PAGE_CHARACTERS = 100_000
 
 # A scan often has a stamp or a download notice as text, but never this much a page.
 _MIN_CHARACTERS_A_PAGE = 100
+_TABLE_LABEL = re.compile(r"T ?(?:ab|AB)")
 _PDFIUM = threading.Lock()  # PDFium is not thread-safe
 
 
@@ -34,6 +36,8 @@ def read_pages(path: Path) -> tuple[list[Page], dict[str, str]]:
             raise ReadError("the PDF is encrypted; save a copy without the password") from error
         raise ReadError("the PDF is damaged or has no pages; download it again") from error
     _check_text(pages)
+    for page in pages:
+        _unwrap(page)
     return pages, metadata
 
 
@@ -64,11 +68,26 @@ def _read_page(pdf: pypdfium2.PdfDocument, index: int) -> Page:
                 f"page {index + 1} has more than the limit of {MAX_PAGE_CHARACTERS:,} characters"
             )
         left, bottom, right, top = page.get_bbox()
-        words = read_words(text, left, top)
-        has_table = any(word.text.startswith(("Tab", "TAB", "ABLE")) for word in words)
-        rules, pictures = read_drawings(page, left, top, thorough=has_table)
+        may_have_table = bool(_TABLE_LABEL.search(text.get_text_range()))
+        rules, pictures, own_text = read_drawings(page, left, top, thorough=may_have_table)
+        words = read_words(text, left, top, own_text)
         rotation = page.get_rotation()
     return Page(index + 1, right - left, top - bottom, rotation, words, rules, pictures)
+
+
+def _unwrap(page: Page) -> None:
+    """Proceedings and stamping tools include the whole page as one drawing, which is no figure."""
+    own = [word.text for word in page.words if not word.included]
+    if len(own) < 0.2 * len(page.words) and not any(text.startswith("Fig") for text in own):
+        for word in page.words:
+            word.included = False
+    page.pictures = [
+        picture
+        for picture in page.pictures
+        if picture.area < 0.3 * page.area
+        or sum(not word.included and picture.holds(word) for word in page.words)
+        < 0.7 * len(page.words)
+    ]
 
 
 def _read_metadata(pdf: pypdfium2.PdfDocument) -> dict[str, str]:
@@ -80,13 +99,7 @@ def _read_metadata(pdf: pypdfium2.PdfDocument) -> dict[str, str]:
 
 def _check_text(pages: list[Page]) -> None:
     text = "".join([word.text for page in pages for word in page.words])
-    pictured = sum(
-        any(
-            picture.width * picture.height > page.width * page.height / 2
-            for picture in page.pictures
-        )
-        for page in pages
-    )
+    pictured = sum(any(picture.area > page.area / 2 for picture in page.pictures) for page in pages)
     if not text or (2 * pictured > len(pages) and len(text) < _MIN_CHARACTERS_A_PAGE * len(pages)):
         raise ReadError("the PDF has no text: it is a scan or blank; run OCR first (ocrmypdf)")
     sample = text[:: len(text) // 2000 + 1]

@@ -28,9 +28,8 @@ class Outline:
     def __init__(
         self, flow: Sequence[FlowLine], body_size: float, hyphenation: Hyphenation
     ) -> None:
-        start = _end_of_front_matter(flow, body_size)
-        self.front_matter = list(flow[:start])
-        parts = _split(flow, start, body_size)
+        self.front_matter, self.running_text = _part_front_matter(flow, body_size)
+        parts = _split(self.running_text, body_size)
         self.reference_lines = [
             line for part in parts if part.kind == "references" for line in part.lines
         ]
@@ -52,36 +51,51 @@ class Outline:
         return index if index >= 0 else None
 
 
-def _end_of_front_matter(flow: Sequence[FlowLine], body_size: float) -> int:
-    """Where the abstract starts: at its label, or else at the first paragraph."""
+def _part_front_matter(
+    flow: Sequence[FlowLine], body_size: float
+) -> tuple[list[FlowLine], list[FlowLine]]:
+    """The title block, and the rest."""
+    start = _start_of_abstract(flow, body_size)
+    front, rest = list(flow[:start]), []
+    for item in flow[start:]:
+        # Authors set side by side look like the tops of two columns.
+        is_above = item.page is flow[start].page and item.line.bottom < flow[start].line.top - 4
+        is_long = item.line.width > 0.9 * (item.right - item.left)
+        if start and is_above and not (is_long and _is_prose(item)):
+            front.append(item)
+        else:
+            rest.append(item)
+    return front, rest
+
+
+def _start_of_abstract(flow: Sequence[FlowLine], body_size: float) -> int:
+    """At its label, or else at the first paragraph or the introduction."""
     front = [item for item in flow[:400] if item.page.number < flow[0].page.number + _FRONT_PAGES]
+    introduction = 0
     for index, item in enumerate(front):
         text = item.line.text.replace(" ", "").lower()
         if abstract_label(item.line) or text.rstrip(".:") == "abstract":
             return index
         if text.endswith("introduction") and len(text) < 16:
-            front = front[: index + 1]
+            introduction = index
             break
-    for index, item in enumerate(front):
-        lines = [other.line for other in front[index : index + 2]]
-        is_prose = all(
-            sum(word.text.islower() for word in line.words) > max(3, 0.5 * len(line.words))
-            for line in lines
-        )
-        heading = heading_at(flow, index, body_size)
-        if (is_prose and item.line.size < 1.15 * body_size) or (
-            heading
-            and heading.number in ("1", "I")
-            and heading.texts[0].lower().startswith("intro")
+    for index in range(introduction or len(front)):
+        if front[index].line.size < 1.15 * body_size and all(
+            map(_is_prose, front[index : index + 2])
         ):
             return index
-    return 0
+    return introduction
 
 
-def _split(flow: Sequence[FlowLine], start: int, body_size: float) -> list[_Part]:
+def _is_prose(item: FlowLine) -> bool:
+    words = item.line.text.split()
+    return sum(word.islower() and "@" not in word for word in words) > max(3, 0.5 * len(words))
+
+
+def _split(flow: Sequence[FlowLine], body_size: float) -> list[_Part]:
     parts: list[_Part] = []
     past_body = False
-    index = start
+    index = 0
     while index < len(flow):
         item = flow[index]
         place = (item.page.number, item.line.words[0].order)
@@ -102,7 +116,7 @@ def _split(flow: Sequence[FlowLine], start: int, body_size: float) -> list[_Part
         if not parts:
             parts.append(_Part(Heading("", ["Abstract"], 1), "abstract", place))
         elif current == "abstract" and _KEYWORDS.match(item.line.text):
-            parts.append(_Part(Heading("", [], 1), "body", place))
+            parts.append(_Part(Heading("", ["Keywords"], 1), "body", place))
         parts[-1].lines.append(item)
         index += 1
     if parts and parts[0].kind == "abstract" and len(parts[0].lines) > 60:  # no heading ended it

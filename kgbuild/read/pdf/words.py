@@ -20,7 +20,7 @@ _WORD = re.compile(r"[^ \t\r\n\xa0\u2002-\u200a\u202f\u3000\x02\ufffe]+[\x02\uff
 
 class _Font(NamedTuple):
     bold: bool
-    symbols: dict[int, int] | None
+    symbols: glyphs.Symbols | None
     bitmap: bool
 
 
@@ -31,12 +31,18 @@ class _Style(NamedTuple):
     size: float
     bold: bool
     angle: int
-    symbols: dict[int, int] | None
+    symbols: glyphs.Symbols | None
 
 
-def read_words(text_page: pypdfium2.PdfTextPage, left: float, top: float) -> list[Word]:
-    """The words in the order of drawing, measured from the given corner of the page."""
-    return _WordReader(text_page, left, top).read()
+def read_words(
+    text_page: pypdfium2.PdfTextPage, left: float, top: float, own_text: set[int]
+) -> list[Word]:
+    """The words in the order of drawing, measured from the given corner of the page.
+
+    `own_text` holds the addresses of the text objects that are not in an included drawing.
+    """
+    reader = _WordReader(text_page, left, top)
+    return reader.with_accents_placed(reader.read(own_text))
 
 
 class _WordReader:
@@ -48,7 +54,7 @@ class _WordReader:
         self.floats = (c_float * 6)()
         self.x, self.y = c_double(), c_double()
 
-    def read(self) -> list[Word]:
+    def read(self, own_text: set[int]) -> list[Word]:
         text = self._text()
         handle, box, page_left = self.handle, self.floats, self.left
         char_box, char_object = native.char_box, native.char_object
@@ -75,28 +81,47 @@ class _WordReader:
                     left = box[0] - page_left
                     char_box(handle, end - 1, box)
                     right = box[2] - page_left
-                letters = text[start:end].translate(symbols) if symbols else text[start:end]
+                letters, y = text[start:end], base
+                if symbols:
+                    letters = letters.translate(symbols)
+                    if letters == "√":  # TeX's root sign hangs from its baseline
+                        y += ASCENT * size
                 if not (letters.isascii() and letters.isprintable()):
                     letters = glyphs.plain(letters)
-                if letters and 1 < size < 500 and -1e5 < left <= right < 1e5:
-                    top, bottom = base - ASCENT * size, base + DESCENT * size
-                    spaced = start == word_start
+                if letters and 1 < size < 500 and -1e5 < left <= right < 1e5 and -1e5 < y < 1e5:
                     words.append(
                         Word(
-                            left,
-                            top,
-                            right,
-                            bottom,
-                            letters,
-                            base,
-                            size,
-                            bold,
-                            angle,
-                            start,
-                            spaced,
+                            left, y - ASCENT * size, right, y + DESCENT * size, letters, y, size,
+                            bold, angle, start, start == word_start, owner not in own_text,
                         )
-                    )
+                    )  # fmt: skip
         return words
+
+    def with_accents_placed(self, words: list[Word]) -> list[Word]:
+        """Put each accent that is drawn on its own onto the letter under it."""
+        placed = set()
+        for index, accent in enumerate(words):
+            if accent.text not in glyphs.ACCENTS or accent.angle:
+                continue
+            for word in words[max(index - 20, 0) : index + 3]:
+                if not word.left < accent.x < word.right or word.text in glyphs.ACCENTS:
+                    continue
+                if abs(word.base - accent.base) < 0.5 * word.size:
+                    word.text = glyphs.accented(
+                        word.text, self._index_at(word, accent.x), accent.text
+                    )
+                    placed.add(index)
+                    break
+        return (
+            [word for index, word in enumerate(words) if index not in placed] if placed else words
+        )
+
+    def _index_at(self, word: Word, x: float) -> int:
+        for index in range(len(word.text) - 1):
+            native.char_box(self.handle, word.order + index, self.floats)
+            if self.floats[2] - self.left > x:
+                return index
+        return len(word.text) - 1
 
     def _text(self) -> str:
         """One character for each of PDFium's indices."""

@@ -44,7 +44,9 @@ def assemble_tables(
 def _cells(part: FoundTable, hyphenation: Hyphenation, citations: Citations) -> list[Cell]:
     cells = []
     for slot in part.grid.slots:
-        text, marks, bold = read_cell(slot.phrases, hyphenation)
+        text, marks, bold = read_cell(
+            slot.phrases, hyphenation, in_header=slot.rows[0] < part.grid.header_rows
+        )
         cells.append(
             Cell(
                 text=text,

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import pairwise
 
 from kgbuild.read.pdf.captions import SUBCAPTION, Caption
 from kgbuild.read.pdf.geometry import Rect, bounds
@@ -18,6 +19,10 @@ class Block(Rect, eq=False):
     framed: bool  # it has rules of one width above and below some of its text
     ruled: bool
 
+    @property
+    def included(self) -> bool:
+        return self.lines[0].included
+
     def absorb(self, other: "Block") -> None:
         box = bounds((self, other))
         self.left, self.top, self.right, self.bottom = box.left, box.top, box.right, box.bottom
@@ -29,7 +34,6 @@ class Block(Rect, eq=False):
 def find_blocks(
     lines: Sequence[Line],
     rules: Sequence[Rect],
-    pictures: Sequence[Rect],
     captions: Sequence[Caption],
     prose: set[Line],
 ) -> list[Block]:
@@ -52,7 +56,7 @@ def find_blocks(
         if rule.width > _MIN_WIDTH and not any(frame.holds(rule) for frame in frames)
     ]
     barriers: list[Rect] = [*captions, *(prose - framed)]
-    return _grow(frames, loose, loose_rules, pictures, barriers)
+    return _grow(frames, loose, loose_rules, barriers)
 
 
 def prose_lines(lines: Sequence[Line], body_size: float) -> set[Line]:
@@ -139,7 +143,7 @@ def _is_table_band(band: Rect, inside: list[Line], beneath: list[Line], prose: s
     if flush >= 2:
         return False
     edges = [band.top, *(line.y for line in inside), band.bottom]
-    return max(lower - upper for upper, lower in zip(edges, edges[1:], strict=False)) < 70
+    return max(lower - upper for upper, lower in pairwise(edges)) < 70
 
 
 def _is_data(line: Line) -> bool:
@@ -150,7 +154,6 @@ def _grow(
     frames: list[Block],
     lines: list[Line],
     rules: list[Rect],
-    pictures: Sequence[Rect],
     barriers: list[Rect],
 ) -> list[Block]:
     """Join frames, loose rules and loose lines that touch. Two frames stay apart."""
@@ -160,16 +163,9 @@ def _grow(
         *(Block(r.left, r.top, r.right, r.bottom, [], False, True) for r in rules),
         *(Block(x.left, x.top, x.right, x.bottom, [x], False, False) for x in lines),
     ]
-    figures = sorted(pictures, key=lambda picture: -picture.width * picture.height)[:20]
     blocks: list[Block] = []
-    figure_of: dict[Block, int | None] = {}
     for item in sorted(items, key=lambda item: item.top):
-        figure = next((i for i, picture in enumerate(figures) if _covers(picture, item)), None)
-        touching = [
-            block
-            for block in blocks
-            if figure_of[block] == figure and _touches(block, item, barriers)
-        ]
+        touching = [block for block in blocks if _touches(block, item, barriers)]
         host = None
         for block in touching:
             if host is None and not (block.framed and item.framed and _is_new_table(block, item)):
@@ -180,14 +176,9 @@ def _grow(
                 blocks.remove(block)
         if host is None:
             blocks.append(item)
-            figure_of[item] = figure
     for block in blocks:
         _trim(block, ruled_areas)
     return [block for block in blocks if len(block.lines) > 1 or (block.lines and block.framed)]
-
-
-def _covers(picture: Rect, item: Rect) -> bool:
-    return picture.holds(item) and picture.x_overlap(item) > 0.8 * item.width
 
 
 def _is_new_table(upper: Block, lower: Block) -> bool:
@@ -196,7 +187,7 @@ def _is_new_table(upper: Block, lower: Block) -> bool:
 
 def _touches(block: Block, item: Block, barriers: list[Rect]) -> bool:
     gap = item.top - block.bottom
-    if gap > 16:
+    if gap > 16 or (item.lines and block.lines and item.included != block.included):
         return False
     size = item.lines[0].size if item.lines else block.lines[-1].size if block.lines else 4
     if block.x_overlap(item) < 0:

@@ -3,11 +3,12 @@
 from bisect import bisect
 from collections.abc import Sequence
 from itertools import pairwise
+from statistics import median
 
 import numpy as np
 
 from kgbuild.read.pdf.geometry import Rect, bounds
-from kgbuild.read.pdf.tables.phrases import Phrase, phrase_of
+from kgbuild.read.pdf.tables.phrases import Phrase, is_number, phrase_of
 
 _STEPS = 4000  # across the table's width
 _MAX_COLUMNS = 200
@@ -82,41 +83,47 @@ def split_at_cuts(
     """Part the neighbouring cells that stand as close as two words of one cell."""
     phrases = [phrase for level in levels for phrase in level]
     header = [phrase for phrase in phrases if phrase.y < header_end]
-    edges: dict[int, list[Phrase]] = {}
+    crossed = {p: range(bisect(cuts, p.left), bisect(cuts, p.right)) for p in phrases}
+    middles: dict[int, list[float]] = {}
     for phrase in phrases:
-        if (column := bisect(cuts, phrase.left)) == bisect(cuts, phrase.right):
-            edges.setdefault(column, []).append(phrase)
+        if not crossed[phrase]:
+            middles.setdefault(crossed[phrase].start, []).append(phrase.x)
+    centres = {column: median(xs) for column, xs in middles.items()}
     result = []
     for level in levels:
+        most_cells = sum(min(len(phrase.words), len(crossed[phrase]) + 1) for phrase in level)
         for phrase in level:
-            crossed = range(bisect(cuts, phrase.left), bisect(cuts, phrase.right))
-            if not crossed or phrase.tilted or len(phrase.words) == 1:
+            if not crossed[phrase] or phrase.tilted:
                 result.append(phrase)
-            elif phrase.y < header_end:
-                spans = any(o.y > phrase.bottom and o.x_overlap(phrase) > 0 for o in header)
-                result += [phrase] if spans else _split(phrase, crossed, edges, 0.2)
+            elif phrase.y >= header_end:
+                result += _split(phrase, crossed[phrase], centres, at_spaces=False)
+            elif any(other.y > phrase.bottom and other.x_overlap(phrase) > 0 for other in header):
+                result.append(phrase)
             else:
-                result += _split(phrase, crossed, edges, 0.2 if len(level) > 2 else 0.37)
+                result += _split(
+                    phrase, crossed[phrase], centres, at_spaces=most_cells > 0.7 * len(cuts)
+                )
     return result
 
 
 def _split(
-    phrase: Phrase, crossed: range, columns: dict[int, list[Phrase]], narrowest: float
+    phrase: Phrase, crossed: range, centres: dict[int, float], *, at_spaces: bool
 ) -> list[Phrase]:
+    """With `at_spaces` any space may part two cells; without, a wide one or one before a score."""
     words, parts, start = phrase.words, [], 0
     for column in crossed:
-        if column not in columns or column + 1 not in columns:
+        if column not in centres or column + 1 not in centres:
             continue
         # A wide cell may reach into the channel, but not past the middle of the next column.
-        low = float(np.median([other.x for other in columns[column]]))
-        high = float(np.median([other.x for other in columns[column + 1]]))
+        low, high = centres[column], centres[column + 1]
         options = [
             (words[index].left - words[index - 1].right, index)
             for index in range(start + 1, len(words))
             if low < words[index - 1].right and words[index].left < high
         ]
         gap, index = max(options, default=(0, 0))
-        if gap > narrowest * phrase.size and _fits(
+        is_score = is_number(words[index].text) and words[index].right > high
+        if gap > (0.15 if at_spaces or is_score else 0.37) * phrase.size and _fits(
             words[start].left, words[index - 1].right, low, high
         ):
             parts.append(phrase_of(words[start:index]))

@@ -12,6 +12,7 @@ from kgbuild.read.pdf.tables.slots import Slot, build_slots
 from kgbuild.read.pdf.tables.spans import column_areas, span_body, span_header
 
 _MAX_HEADER_LINES = 7
+_PLACEHOLDERS = frozenset("-–—−✓✔√✗✘×")
 
 
 class Grid(NamedTuple):
@@ -30,12 +31,13 @@ def build_grid(phrases: Sequence[Phrase], rules: Sequence[Rect], verticals: Sequ
     header_end = _header_end(levels, rules, area)
     cuts = find_cuts(levels, header_end, verticals)
     slots = build_slots(split_at_cuts(levels, cuts, header_end), cuts, rules)
-    rows = assign_rows(slots)
+    rows = assign_rows(slots, rules)
     slots = _without_overlaps(slots)
     header_rows = bisect(rows, header_end)
     columns = column_areas(slots, cuts, header_rows)
-    span_header(slots, rows, header_rows, columns, rules, verticals)
-    span_body(slots, header_rows, columns)
+    for header in (range(header_rows), *_inner_headers(slots, header_rows, len(rows))):
+        span_header(slots, rows, header, columns, rules, verticals)
+    span_body(slots, header_rows, columns, verticals)
     span_rows(slots, rows, header_rows, rules)
     slots = sorted(_without_overlaps(slots), key=lambda slot: (slot.rows[0], slot.cols[0]))
     ruled_rows = sorted({bisect(rows, rule.y) for rule in full_rules} - {len(rows)})
@@ -53,29 +55,40 @@ def _is_underline(rule: Rect, phrases: Sequence[Phrase]) -> bool:
 
 def _header_end(levels: Sequence[Sequence[Phrase]], rules: Sequence[Rect], area: Rect) -> float:
     """The y below which the rows of data start."""
-    first_data = next(
-        (index for index, level in enumerate(levels) if index and _is_data(level)), len(levels)
-    )
-    for index in range(1, min(first_data + 2, len(levels), _MAX_HEADER_LINES + 1)):
-        upper, lower = levels[index - 1], levels[index]
-        top, bottom = max(p.y for p in upper), min(p.y for p in lower)
+    top_levels = range(1, min(len(levels), _MAX_HEADER_LINES + 1))
+    first_data = next((index for index in top_levels if _is_data(levels[index])), None)
+    for index in top_levels[: (first_data or len(levels)) + 1]:
+        top, bottom = max(p.y for p in levels[index - 1]), min(p.y for p in levels[index])
         between = [rule for rule in rules if top < rule.y < bottom]
         if max((rule.x_overlap(area) for rule in between), default=0) < 0.9 * area.width:
             continue
-        # A rule may also part two rows of headings, and then the upper has the fewer cells.
-        subheadings = index < first_data < len(levels) and len(lower) > max(
-            len(level) for level in levels[:index]
-        )
-        if not subheadings:
+        # A rule may also part two rows of headings, and then the lower has no fewer cells.
+        upper = max(map(len, levels[:index]))
+        lower = max(map(len, levels[index : first_data or index + 1]), default=0)
+        if not (lower > upper or (first_data and lower == upper > 1)):
             return between[0].y
-    index = first_data if first_data < min(len(levels), _MAX_HEADER_LINES) else 1
+    index = first_data or 1
     while index > 1 and len(levels[index - 1]) == 1 and len(levels[index - 2]) > 1:
         index -= 1  # the first group's row
     return max(phrase.y for phrase in levels[index - 1]) + 0.1
 
 
+def _inner_headers(slots: Sequence[Slot], header_rows: int, height: int) -> list[range]:
+    """The stacked headings further down, where a second part of the table has its own."""
+    by_row: list[list[Slot]] = [[] for _ in range(height)]
+    for slot in slots:
+        by_row[slot.rows[-1]].append(slot)
+    found, start = [], header_rows
+    for row in range(header_rows, height):
+        if _is_data([slot.phrases[0] for slot in by_row[row]]):
+            if row - start > 1 and len(by_row[row - 1]) > max(len(by_row[row - 2]), 2):
+                found.append(range(start, row))
+            start = row + 1
+    return found
+
+
 def _is_data(level: Sequence[Phrase]) -> bool:
-    numbers = [phrase for phrase in level if phrase.is_number]
+    numbers = [phrase for phrase in level if phrase.is_number or phrase.text in _PLACEHOLDERS]
     if any(count_numbers(phrase.text) for phrase in numbers):
         return 3 * len(numbers) >= len(level)
     return 2 * len(numbers) >= len(level) > 1 and not level[0].is_number

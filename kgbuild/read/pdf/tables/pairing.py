@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from itertools import product
 
+from msgspec.structs import replace
+
 from kgbuild.read.pdf.captions import Caption
-from kgbuild.read.pdf.geometry import Rect
+from kgbuild.read.pdf.geometry import Rect, bounds
+from kgbuild.read.pdf.lines import Line
 from kgbuild.read.pdf.tables.blocks import Block
 
 _REACH = 90  # points: room for a sub-caption or notes between a table and its caption
@@ -46,7 +49,7 @@ def _options(caption: Caption, blocks: Sequence[Block], barriers: Sequence[Rect]
             side, cost = "beside", 100
         else:
             continue
-        cost += 0 if block.framed else 15 if block.ruled else 40
+        cost += (0 if block.framed else 15 if block.ruled else 40) + 30 * block.included
         if side not in sides or cost < sides[side][0]:
             sides[side] = (cost, block)
     return list(sides.values())
@@ -80,7 +83,7 @@ def _add_siblings(
         for block in blocks:
             if block in paired or not block.ruled or block.framed < known.framed:
                 continue
-            if (block.y < caption.y) != (known.y < caption.y):
+            if (block.y < caption.y) != (known.y < caption.y) or block.included != known.included:
                 continue
             shares_caption = block.x_overlap(caption) > 0
             if block.y_overlap(known) > 0:
@@ -99,3 +102,27 @@ def _add_siblings(
             if near and not in_figure:
                 paired[block] = caption
                 queue.append(block)
+
+
+def figure_caption(block: Block, captions: Sequence[Caption]) -> Caption | None:
+    """The caption under a table that its authors call a figure."""
+    for caption in captions:
+        is_under = caption.x_overlap(block) > 0 and -2 < caption.top - block.bottom < 25
+        if is_under and caption.kind != "table":
+            return replace(caption, number="")
+    return None
+
+
+def pair_subcaptions(
+    subcaptions: Sequence[list[Line]], blocks: Sequence[Block]
+) -> dict[Block, list[Line]]:
+    """Sub-captions stand all above or all below their tables: the side that pairs more of them."""
+    above: dict[Block, list[Line]] = {}
+    below: dict[Block, list[Line]] = {}
+    for own in subcaptions:
+        box = bounds(own)
+        for block in blocks:
+            is_aligned = box.x_overlap(block) > 0.5 * min(box.width, block.width)
+            if is_aligned and -25 < box.y_overlap(block) < 2:
+                (above if box.y < block.y else below)[block] = own
+    return max(below, above, key=len)

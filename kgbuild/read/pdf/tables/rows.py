@@ -10,7 +10,7 @@ from kgbuild.read.pdf.geometry import Rect
 from kgbuild.read.pdf.tables.slots import Slot
 
 
-def assign_rows(slots: Sequence[Slot]) -> list[float]:
+def assign_rows(slots: Sequence[Slot], rules: Sequence[Rect]) -> list[float]:
     """Set every slot's rows, and return the y of each row's middle."""
     levels: list[list[Slot]] = []
     for slot in sorted((slot for slot in slots if not slot.is_tall), key=_middle):
@@ -18,7 +18,7 @@ def assign_rows(slots: Sequence[Slot]) -> list[float]:
             levels[-1].append(slot)
         else:
             levels.append([slot])
-    levels = _without_floating(levels)
+    levels = _without_floating(levels, rules)
     rows = [_middle(level[0]) for level in levels]
     for index, level in enumerate(levels):
         for slot in level:
@@ -37,7 +37,7 @@ def _middle(slot: Slot) -> float:
     return slot.phrases[0].base - 0.275 * slot.size
 
 
-def _without_floating(levels: list[list[Slot]]) -> list[list[Slot]]:
+def _without_floating(levels: list[list[Slot]], rules: Sequence[Rect]) -> list[list[Slot]]:
     """Drop the lines that are set between two rows, as a label of both is."""
     columns = [{col for slot in level for col in slot.cols} for level in levels]
     heights = [_middle(level[0]) for level in levels]
@@ -53,7 +53,12 @@ def _without_floating(levels: list[list[Slot]]) -> list[list[Slot]]:
         at = bisect(kept, index) - 1
         size = levels[index][0].size
         neighbours = kept[max(at - 1, 0) : at] + kept[at + 1 : at + 2]
-        free = [other for other in neighbours if not columns[other] & columns[index]]
+        free = [
+            other
+            for other in neighbours
+            if not columns[other] & columns[index]
+            and not _is_ruled_off(levels[index][0], heights[other], rules)
+        ]
         overlaps = any(abs(heights[other] - heights[index]) < 0.72 * size for other in free)
         between = len(free) == 2 and (
             heights[free[1]] - heights[free[0]] < max(2.1 * size, min(1.55 * pitch, 3.2 * size))
@@ -61,6 +66,12 @@ def _without_floating(levels: list[list[Slot]]) -> list[list[Slot]]:
         if overlaps or between:
             del kept[at]
     return [levels[index] for index in kept]
+
+
+def _is_ruled_off(slot: Slot, y: float, rules: Sequence[Rect]) -> bool:
+    """Whether a rule lies between the slot and a row. One that runs through its text does not."""
+    top, bottom = (slot.bottom - 1, y) if y > slot.y else (y, slot.top + 1)
+    return any(top < rule.top < bottom and rule.left < slot.x < rule.right for rule in rules)
 
 
 def _rows_of(slot: Slot, rows: Sequence[float], *, on_grid: bool) -> range:

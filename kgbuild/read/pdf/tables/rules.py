@@ -19,7 +19,7 @@ def horizontal_rules(strokes: Iterable[Rect]) -> list[Rect]:
     for level in levels:
         rule = None
         for stroke in sorted(level, key=lambda stroke: stroke.left):
-            if rule and stroke.left < rule.right + 2.6:
+            if rule and stroke.left < rule.right + 1:
                 rule.right = max(rule.right, stroke.right)
             else:
                 rule = Rect(stroke.left, stroke.y, stroke.right, stroke.y)

@@ -72,29 +72,31 @@ def build_slots(
 
 
 def _may_wrap(upper: Slot, lower: Slot, rules: Sequence[Rect]) -> bool:
+    # A heading over several columns is not aligned with the first of those beneath it.
+    offset = min(
+        abs(upper.left - lower.left), abs(upper.x - lower.x), abs(upper.right - lower.right)
+    )
     return (
         0.5 * lower.size < lower.y - upper.y < 1.65 * upper.size
         and upper.x_overlap(lower) > 0
+        and (offset < 0.4 * upper.size or upper.cols == lower.cols)
         and not (upper.phrases[0].tilted or lower.phrases[0].tilted)
         and not (upper.is_number and lower.is_number and not _SPREAD.match(lower.text))
-        and not is_ruled_between(upper, lower, rules)
+        and not _is_ruled_between(upper, lower, rules)
     )
 
 
 def _starts_row(pieces: Sequence[Slot], start: int, end: int) -> bool:
     """Whether the last of some stacked pieces is the first cell of a new row instead."""
-    first, last = pieces[start], pieces[end - 1]
-    if (
-        start
-        and pieces[start - 1].right < first.left
-        and pieces[start - 1].y > first.y + 0.3 * first.size
-    ):
-        return False  # the row so far lies lower, so the stack rises from it
-    if end == len(pieces):
-        return False
-    following = pieces[end]
-    return following.left > last.right and abs(following.y - last.y) < 0.3 * last.size
+    last = pieces[end - 1]
+    if start and _is_beside(pieces[start - 1], last):
+        return False  # the row began before the stack, which rises from it
+    return end < len(pieces) and _is_beside(last, pieces[end])
 
 
-def is_ruled_between(upper: Rect, lower: Rect, rules: Sequence[Rect]) -> bool:
+def _is_beside(left: Slot, right: Slot) -> bool:
+    return left.right < right.left and abs(left.y - right.y) < 0.3 * left.size
+
+
+def _is_ruled_between(upper: Rect, lower: Rect, rules: Sequence[Rect]) -> bool:
     return any(upper.y < rule.y < lower.y and rule.left < lower.x < rule.right for rule in rules)

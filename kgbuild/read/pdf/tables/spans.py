@@ -29,14 +29,14 @@ def column_areas(slots: Sequence[Slot], cuts: Sequence[float], header_rows: int)
 def span_header(
     slots: Sequence[Slot],
     rows: Sequence[float],
-    header_rows: int,
+    header_rows: range,
     columns: Sequence[Rect],
     rules: Sequence[Rect],
     verticals: Sequence[Rect],
 ) -> None:
-    """Widen headings, from the lowest row up: to a rule beneath, to rules beside, or by centring."""
-    header = [slot for slot in slots if slot.rows[0] < header_rows]
-    for row in reversed(range(header_rows)):
+    """Widen headings from the lowest row up: to a rule beneath, rules beside, or by centring."""
+    header = [slot for slot in slots if slot.rows[0] in header_rows]
+    for row in reversed(header_rows):
         present = sorted((slot for slot in header if row in slot.rows), key=lambda slot: slot.x)
         beneath: dict[int, Slot] = {}
         for slot in sorted(header, key=lambda slot: -slot.rows[0]):
@@ -155,13 +155,21 @@ def _best_ranges(options: list[list[tuple[float, range]]]) -> list[range | None]
     return max(best.values(), key=lambda entry: entry[0])[1]
 
 
-def span_body(slots: Sequence[Slot], header_rows: int, columns: Sequence[Rect]) -> None:
+def span_body(
+    slots: Sequence[Slot], header_rows: int, columns: Sequence[Rect], verticals: Sequence[Rect]
+) -> None:
     """Widen group rows to the whole table, and cells set between two columns to both."""
     by_row: dict[int, list[Slot]] = {}
     for slot in slots:
         for row in slot.rows:
             by_row.setdefault(row, []).append(slot)
     whole = bounds(columns)
+    # Where a vertical rule parts two columns, a break in it marks a cell that spans them.
+    ruled_off = {
+        col
+        for col in range(1, len(columns))
+        if any(columns[col - 1].x < rule.x < columns[col].x for rule in verticals)
+    }
     for row, members in by_row.items():
         if row < header_rows:
             continue
@@ -174,7 +182,15 @@ def span_body(slots: Sequence[Slot], header_rows: int, columns: Sequence[Rect]) 
         used = {col for slot in members for col in slot.cols}
         for slot in members:
             own = columns[slot.cols[0]]
-            if len(slot.cols) == len(slot.rows) == 1 and own.x_overlap(slot) < 0.25 * slot.width:
+            room = (
+                _between_verticals(slot, columns, verticals, slot.y)
+                if ruled_off and len(used) < len(columns)
+                else slot.cols
+            )
+            if len(room) > 1 and ruled_off >= set(room[1:]) and used & set(room) == set(slot.cols):
+                slot.cols = room
+                used.update(room)
+            elif len(slot.cols) == len(slot.rows) == 1 and own.x_overlap(slot) < 0.25 * slot.width:
                 col = slot.cols[0] + (1 if slot.x > own.x else -1)
                 if 0 <= col < len(columns) and col not in used:
                     slot.cols = range(min(col, slot.cols[0]), max(col, slot.cols[0]) + 1)
