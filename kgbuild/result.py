@@ -29,6 +29,8 @@ class Reading(Struct, kw_only=True):
     params: float | None = None  # the model's size, in parameters
     higher_is_better: bool | None = None  # what the paper shows, by arrows or by bold cells
 
+    inferred: tuple[EntityType, ...] = ()  # names taken from the prose, not the table or caption
+
     role: Role = "quoted"
     ablation: bool = False
     cited: str | None = None  # key of the reference that the row cites

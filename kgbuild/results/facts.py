@@ -4,15 +4,25 @@ import re
 from dataclasses import dataclass, replace
 
 from kgbuild.document import Cell
+from kgbuild.extraction import EntityType
 from kgbuild.result import Split
 from kgbuild.results import vocabulary as words
 from kgbuild.results.axes import Axis, is_quantity
 from kgbuild.results.context import Context
-from kgbuild.results.names import Wording, fold, split_of, tidy
+from kgbuild.results.names import Wording, find_metrics, split_of
 from kgbuild.results.numbers import is_missing
+from kgbuild.results.text import join, squeeze
 
-_OPEN_CUTOFF = re.compile(r" ?@ ?(?:[kKnN]|t?IoU)?$|(?<=-)[kKnN]\b")
-_FAMILY = re.compile(r"(?i)rouge|bleu|rank|top|hits?|recall|precision|ndcg|m?ap|cmc|pass|r")
+Places = list[tuple[Axis, Cell]]  # a score's headings and labels, the nearest first
+
+_CUTOFF = re.compile(r"(?:@ ?|(?:[kKnN]|t?IoU) ?= ?)?(\d*\.?\d+%?|L)")
+_OPEN_CUTOFF = re.compile(r" ?@ ?(?:[kKnN]|t?IoU)?$|(?<=-)[kKnN]$")
+_FAMILY = re.compile(r"(?i)(rouge|bleu|rank|top)-?|hits?|recall|precision|ndcg|m?ap|cmc|pass")
+_ALTERNATIVES = re.compile(r"(?<![\w@.&-])[\w@.&-]+(?: ?[/|] ?[\w@.&-]+)+")
+_GENERIC = re.compile(
+    r"(?i)(?:(?:evaluation|target|downstream|eval\.?) )?"
+    r"(?:data ?set|metric|method|model|result|performance|task|evaluation|benchmark|score|measure)s?"
+)
 
 
 @dataclass
@@ -24,136 +34,170 @@ class Facts:
     split: Split | None = None
     setting: str | None = None
     higher_is_better: bool | None = None
+    inferred: tuple[EntityType, ...] = ()
     headings: tuple[str, ...] = ()
 
-    def of_part(self, part: int, parts: int, context: Context) -> "Facts":
-        """The facts of one score in a cell such as "45.2/49.7"."""
-        if parts == 1:
-            return self if self.metric else replace(self, metric=context.metric(self.dataset))
-        for text in (*self.headings, context.caption):
-            if names := _alternatives(text, parts):
-                wording = context.names.describe(names[part])
-                if split_of(names[part]):
-                    metric = self.metric if self.metric and "/" not in self.metric else None
-                    metric = metric or context.metric(self.dataset)
-                    return replace(self, split=wording.split, metric=metric)
-                if wording.metric or (
-                    self.metric and names[0] in self.metric and names[-1] in self.metric
-                ):
-                    return replace(self, metric=wording.metric or names[part])
-                if text is not context.caption:
-                    others = self.subset if self.subset and "/" not in self.subset else None
-                    subset = _join(others, names[part])
-                    return replace(self, subset=subset).of_part(0, 1, context)
-        if not self.metric and len(context.metrics) == parts:
-            return replace(self, metric=context.metrics[part])
-        return replace(self, metric=None)  # nothing says what each of the scores is
 
-
-def _alternatives(text: str, parts: int) -> list[str]:
-    """The names in "PSNR/SSIM" or "R@1/5/10", if there are as many as the cell has scores."""
-    text = words.ARROW.sub("", re.sub(r" ?\((?:%|dB)\)", "", text))
-    for match in re.finditer(r"[\w@.&-]+(?: ?[/|] ?[\w@.&-]+)+", text):
-        names = re.split(r" ?[/|] ?", match[0].rstrip("."))
-        if len(names) == parts:
-            stem = re.sub(r"[\d.]+$", "", names[0])
-            return [
-                stem + n if stem != names[0] and re.fullmatch(r"[\d.]+|L", n) else n for n in names
-            ]
-    return []
-
-
-def _join(first: str | None, second: str | None, gap: str = ", ") -> str | None:
-    if not first or not second or fold(second) in fold(first):
-        return first or second
-    return second if fold(first) in fold(second) else f"{first}{gap}{second}"
-
-
-def gather_facts(places: list[tuple[Axis, Cell]], corner: str, context: Context) -> Facts:
-    """`places` are the cell's headings and labels, the nearest first."""
-    facts = Facts(headings=(*(c.text for a, c in places if a.kind != "method"), corner))
-    cutoff = None
+def gather_facts(places: Places, corner: str, context: Context) -> Facts:
+    facts = Facts(headings=(*(cell.text for axis, cell in places if axis.kind != "method"), corner))
+    places = [(axis, cell) for axis, cell in places if not is_missing(cell.text)]
+    numbered, metric = _numbered_metric(places, corner, context)
     for axis, cell in places:
-        if is_missing(cell.text) or axis.kind == "size":
+        if cell is numbered or axis.kind == "size":
             continue
-        wording = context.names.describe(cell.text)
         if axis.kind == "method" or (axis.kind == "detail" and axis.place == "label"):
-            facts.setting = _join(facts.setting, wording.setting)
-            if aside := re.search(r"\((dev|val|test)\w*\)", cell.text, re.IGNORECASE):
-                facts.split = facts.split or split_of(aside[1])
+            _add_from_method(facts, axis, cell, context)
         elif axis.kind == "setting" and axis.place == "label":
-            facts.setting = _join(
-                facts.setting, _labelled_setting(axis.heading, cell.text, wording)
-            )
+            facts.setting = join(facts.setting, _labelled_setting(axis.heading, cell.text))
         else:
-            if axis.place == "header" and not facts.metric and _is_cutoff(wording.rest):
-                cutoff = cutoff or wording.rest
-            _add(facts, axis, wording)
-    corner_wording = context.names.describe(corner)
-    if metric := words.METRIC.search(corner_wording.metric or ""):
-        facts.metric = facts.metric or metric[0]
-    if cutoff:
-        _apply_cutoff(facts, cutoff, context)
-    facts.dataset = facts.dataset or corner_wording.dataset or _dataset_from_text(places, context)
-    if facts.subset and words.AVERAGE.fullmatch(facts.subset) and facts.dataset:
-        facts.subset = None
-    if context.setting and not (facts.setting and words.SETTING.search(facts.setting)):
-        facts.setting = _join(facts.setting, context.setting)
+            _add(facts, axis, context.names.describe(cell.text))
+    in_corner = context.names.describe(corner)
+    facts.metric = metric or facts.metric or next((m.text for m in find_metrics(corner)), None)
+    facts.dataset = facts.dataset or in_corner.dataset
+    if not facts.dataset:
+        _add_dataset_from_text(facts, places, context)
+    if facts.subset and facts.dataset:
+        parts = [part for part in facts.subset.split(", ") if not words.AVERAGE.fullmatch(part)]
+        facts.subset = ", ".join(parts) or None
+    if not (facts.setting and words.SETTING.search(facts.setting)):
+        stated = context.paper.setting_of(facts.dataset) if facts.dataset else None
+        facts.setting = join(facts.setting, context.setting or stated)
     if facts.higher_is_better is None:
         facts.higher_is_better = context.higher_is_better
     return facts
 
 
+def facts_of_part(facts: Facts, part: int, parts: int, context: Context) -> Facts:
+    """The facts of one score of a cell, which may hold several: "45.2/49.7"."""
+    if parts == 1:
+        if facts.metric:
+            return facts
+        inferred = facts.inferred if context.metrics else (*facts.inferred, "metric")
+        return replace(facts, metric=context.metric(facts.dataset), inferred=inferred)
+    for text in (*facts.headings, context.caption):
+        if not (names := _alternatives(text, parts)):
+            continue
+        wording = context.names.describe(names[part])
+        if wording.metric or (facts.metric and "/" in facts.metric and names[0] in facts.metric):
+            return replace(facts, metric=wording.metric or names[part])
+        if wording.split or wording.setting or wording.dataset or text is not context.caption:
+            single = replace(
+                facts,
+                dataset=wording.dataset or facts.dataset,
+                split=wording.split or facts.split,
+                setting=wording.setting or facts.setting,
+                subset=join(None if "/" in (facts.subset or "") else facts.subset, wording.rest),
+            )
+            return facts_of_part(single, 0, 1, context)
+    if not facts.metric and len(context.metrics) == parts:
+        return replace(facts, metric=context.metrics[part])
+    return replace(facts, metric=None)  # nothing says what each of the scores is
+
+
+def _alternatives(text: str, parts: int) -> list[str]:
+    """The names in "PSNR/SSIM" or "R@1/5/10", if there are as many as the cell has scores."""
+    text = words.ARROW.sub("", re.sub(r" ?\((?:%|dB)\)", "", text))
+    text = re.sub(r"(?<=[\w.]) \(([\w@.-]+)\)$", r"/\1", text) if "/" not in text else text
+    for match in _ALTERNATIVES.finditer(text):
+        names = re.split(r" ?[/|] ?", match[0].rstrip("."))
+        if len(names) == parts:
+            stem = re.sub(r"[\d.]+$", "", names[0])
+            short = [stem != names[0] and re.fullmatch(r"[\d.]+|L", name) for name in names]
+            return [stem + name if cut else name for name, cut in zip(names, short, strict=True)]
+    return []
+
+
+def _numbered_metric(
+    places: Places, corner: str, context: Context
+) -> tuple[Cell | None, str | None]:
+    """ "Recall@K" over "1", "5" and "10" names three metrics. Returns the number's cell too."""
+    for axis, cell in places:
+        if axis.kind == "method" or not (cutoff := _CUTOFF.fullmatch(cell.text)):
+            continue
+        headings = [axis.heading, *(c.text for a, c in places if a.kind != "method"), corner]
+        named = [m for text in headings if (m := context.names.describe(text).metric)]
+        for metric in named[:1] or context.metrics[:1]:
+            family = _OPEN_CUTOFF.sub("", metric)
+            known = _FAMILY.fullmatch(family) if axis.place == "header" else None
+            if known and known[1]:
+                return cell, f"{known[1]}-{cutoff[1]}"
+            if (
+                cell.text[0] == "@"
+                or (family != metric and axis.kind != "detail")
+                or (known and named)
+            ):
+                return cell, f"{family}@{cutoff[1]}"
+    return None, None
+
+
+def _add_from_method(facts: Facts, axis: Axis, cell: Cell, context: Context) -> None:
+    """A method's label may carry its condition: "BERT (ensemble)", "GPT-3 5-shot", "Ours (dev)"."""
+    if words.TICK.fullmatch(cell.text):
+        facts.setting = join(facts.setting, ", ".join(words.SETTING.findall(axis.heading)))
+        return
+    said = f"{cell.text} {context.footnote(cell.marks) if axis.kind == 'method' else ''}"
+    for match in words.SETTING.finditer(said):
+        if not re.search(r"(?i)(?:w/o|without|no|not) $", said[: match.start()]):
+            facts.setting = join(facts.setting, match[0])
+    if aside := re.search(r"(?i)(?:\(|^)(dev|val|validation|test)(?: set)?(?:\)|$)", cell.text):
+        facts.split = facts.split or split_of(aside[1])
+
+
 def _add(facts: Facts, axis: Axis, wording: Wording) -> None:
-    facts.split = facts.split or wording.split
+    rest: str | None = wording.rest
+    if wording.split == "train" and not rest and len(axis.cells) > 5:
+        rest = "train"  # a class, among "bus" and "car"
+    else:
+        facts.split = facts.split or wording.split
     facts.task = facts.task or wording.task
-    facts.setting = _join(facts.setting, wording.setting)
+    facts.setting = join(facts.setting, wording.setting)
     if facts.higher_is_better is None:
         facts.higher_is_better = wording.higher_is_better
-    rest: str | None = wording.rest
-    if wording.metric and (len(wording.metric) > 1 or axis.kind == "metric"):
+    if wording.metric and (axis.kind == "metric" or words.METRIC.search(wording.metric)):
         facts.metric = _join_metrics(wording.metric, facts.metric)
     elif wording.metric:
         rest = wording.metric
-    if wording.dataset and axis.kind == "subset" and not wording.split and len(axis.cells) > 3:
-        rest = _join(wording.dataset, rest, " ")
-    elif wording.dataset:
-        if facts.dataset:  # a suite over its members, or a dataset over its parts
-            facts.subset = _join(facts.subset, rest)
-            return
-        facts.dataset = wording.dataset
-    if not rest or re.fullmatch(
-        r"(?i)(?:data ?sets?|metrics?|methods?|models?|results?|performance|tasks?|evaluation|benchmarks?|scores?)",
-        rest,
+    if (
+        wording.dataset
+        and axis.kind in ("subset", "metric")
+        and not (wording.split or wording.metric)
+        and len(axis.cells) > 2
     ):
+        rest = join(wording.dataset, rest, " ")
+    elif wording.dataset:
+        facts.dataset = facts.dataset or wording.dataset
+        facts.subset = join(rest, facts.subset)
         return
-    kind = "subset" if wording.dataset or words.AVERAGE.fullmatch(rest) else axis.kind
+    if rest and not _GENERIC.fullmatch(rest):
+        _add_unknown(facts, axis, rest)
+
+
+def _add_unknown(facts: Facts, axis: Axis, text: str) -> None:
+    """A name that nothing knows is of the same kind as those beside it."""
+    kind = "subset" if words.AVERAGE.fullmatch(text) and axis.kind != "detail" else axis.kind
     if kind == "dataset" and not facts.dataset:
-        facts.dataset = rest
+        facts.dataset = text
     elif kind == "metric" and not facts.metric:
-        facts.metric = rest
+        facts.metric = text
     elif kind == "task":
-        facts.task = facts.task or rest
+        facts.task = facts.task or text
     elif kind == "setting":
-        facts.setting = _join(
-            rest, facts.setting, " " if facts.setting and is_quantity(facts.setting) else ", "
-        )
-    elif kind != "detail" and not (kind == "dataset" and axis.place == "header"):
-        facts.subset = _join(rest, facts.subset)
+        facts.setting = join(text, facts.setting)
+    elif facts.setting and is_quantity(facts.setting) and not facts.subset:
+        facts.setting = f"{text}: {facts.setting}"  # "Number of labels" over "250"
+    elif kind != "detail" and not (axis.place == "header" and facts.dataset):
+        # A heading over datasets, such as "English benchmarks", is no part of them.
+        facts.subset = join(text, facts.subset)
 
 
 def _join_metrics(outer: str, inner: str | None) -> str:
     """ "Accuracy" over "Top-1" is one name, and "Error" over "RMSE" adds nothing."""
-    if not inner:
-        return outer
-    if re.fullmatch(r"(?i)(?:top|rank).?\d+|[RB]?-?[1-4L]", inner) and len(outer) < 20:
-        return f"{inner} {outer}" if len(inner) > 3 else inner
-    return inner
+    if inner and re.fullmatch(r"(?i)top.?\d+|macro|micro", inner) and len(outer) < 20:
+        return f"{inner} {outer}"
+    return inner or outer
 
 
-def _labelled_setting(heading: str, text: str, wording: Wording) -> str | None:
-    if wording.setting and not wording.rest:
-        return wording.setting
+def _labelled_setting(heading: str, text: str) -> str | None:
     if words.CROSS.fullmatch(text):
         return None
     if words.TICK.fullmatch(text):
@@ -161,38 +205,21 @@ def _labelled_setting(heading: str, text: str, wording: Wording) -> str | None:
     text = words.CITATION.sub("", text)
     if re.search(r"(?i)shots?", heading) and text.isdigit():
         return f"{text}-shot"
-    return text if re.fullmatch(r"(?i)settings?|", heading) else f"{heading}: {text}"
+    plain = words.SETTING.fullmatch(text) or re.fullmatch(r"(?i)settings?|", heading)
+    return text if plain else f"{heading}: {text}"
 
 
-def _is_cutoff(text: str) -> bool:
-    return bool(re.fullmatch(r"(?:@|[kKnN] ?= ?|t?IoU ?= ?)?\d*\.?\d+|L", text))
-
-
-def _apply_cutoff(facts: Facts, cutoff: str, context: Context) -> None:
-    """ "Recall@K" over "1", "5" and "10" names three metrics."""
-    metric = facts.metric if facts.metric != cutoff else None
-    metric = metric or context.metric(facts.dataset)
-    if not metric:
+def _add_dataset_from_text(facts: Facts, places: Places, context: Context) -> None:
+    listed = {squeeze(c.text) for axis, _ in places if axis.kind == "dataset" for c in axis.cells}
+    if len(listed) > 1:
+        # An average over several datasets belongs to none of them, but maybe to their suite.
+        suites = [n for n in context.datasets if not any(squeeze(n) in name for name in listed)]
+        facts.dataset = suites[0] if len(suites) == len(context.datasets) == 1 else None
         return
-    family = _OPEN_CUTOFF.sub("", metric)
-    if family == metric and not _FAMILY.fullmatch(metric) and not cutoff.startswith("@"):
-        return
-    number = re.sub(r".*[@=] ?", "", cutoff)
-    if family.endswith("-") or re.fullmatch(r"(?i)rouge|bleu|rank|top", family):
-        facts.metric = f"{family.rstrip('-')}-{number}"
-    else:
-        facts.metric = f"{family}@{number}"
-    for name in ("setting", "subset"):
-        if text := getattr(facts, name):
-            setattr(facts, name, tidy(text.replace(cutoff, "")) or None)
-
-
-def _dataset_from_text(places: list[tuple[Axis, Cell]], context: Context) -> str | None:
-    """An average over several datasets belongs to none of them."""
-    listed = {
-        fold(cell.text) for axis, _ in places if axis.kind == "dataset" for cell in axis.cells
-    }
-    if len(listed) < 2:
-        return context.dataset
-    suite = context.datasets[0] if len(context.datasets) == 1 else None
-    return suite if suite and not any(fold(suite) in name for name in listed) else None
+    facts.dataset = context.dataset
+    if not context.datasets:
+        facts.inferred = ("dataset",)
+    elif not facts.dataset and facts.subset:
+        holders = [name for name in context.datasets if squeeze(facts.subset) in squeeze(name)]
+        if len(holders) == 1:
+            facts.dataset, facts.subset = holders[0], None

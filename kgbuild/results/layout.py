@@ -20,7 +20,7 @@ class Line:
     row: int
     labels: dict[int, Cell]  # by column; a label written once for several rows is in each of them
     values: dict[int, Cell]
-    group: Cell | None  # the heading across the table that it stands under
+    groups: tuple[Cell, ...]  # the headings across the table that it stands under, outermost first
     band: int  # counts the rules and group rows above it
 
 
@@ -32,6 +32,10 @@ class Block:
     label_columns: list[int]
     value_columns: list[int]
     lines: list[Line] = field(default_factory=list)
+
+    @property
+    def corner(self) -> str:
+        return self.heading(min(self.headers))
 
     def heading(self, col: int) -> str:
         return " ".join(cell.text for cell in self.headers[col])
@@ -118,8 +122,8 @@ def _is_numeric_header(grid: list[Row], index: int, first_rule: int) -> bool:
     values = [parse_numbers(cell.text)[0] for cell in cells]
     if index == 0:
         below = [parse_numbers(cell.text)[0].decimals for cell in _numeric(grid[1])]
-        alike = below == [value.decimals for value in values] and all(below)
-        return first_rule == 1 or not alike or len(cells) < len(_filled(row)) - 1
+        alike = below == [value.decimals for value in values] and any(below)
+        return first_rule == 1 or not alike or len(cells) == 1 < len(_filled(row)) - 2
     unlabelled = corner is None or not corner.text
     round_ = all(
         value.decimals == 0 or (value.value < 1 and value.decimals < 3) for value in values
@@ -162,13 +166,17 @@ def _holds_values(col: int, rows: list[Row]) -> bool:
     return sum(bool(parse_numbers(cell.text)) for cell in cells) > len(cells) / 2
 
 
+def _heads_methods(stack: tuple[Cell, ...]) -> bool:
+    return any(words.LABEL_HEADINGS["method"].fullmatch(cell.text) for cell in stack[-1:])
+
+
 def _side_by_side(headers: dict[int, tuple[Cell, ...]], rows: list[Row]) -> list[range]:
     """A long table is often folded into two halves, each with its own label column."""
     first = [cell.text for cell in headers[0][-1:]]
     starts = [0] + [
         col
         for col in range(2, len(headers) - 1)
-        if [cell.text for cell in headers[col][-1:]] == first
+        if ([cell.text for cell in headers[col][-1:]] == first or _heads_methods(headers[col]))
         and headers[col][-1:] != headers[0][-1:]
         and not _holds_values(col, rows)
         and any(_holds_values(before, rows) for before in (col - 1, col - 2))
@@ -185,7 +193,8 @@ def _block(
     if first in values and not any(words.METRIC.search(cell.text) for cell in headers[first]):
         values.remove(first)
     block = Block(headers, [col for col in headers if col not in values], values)
-    group, band = None, 0
+    groups: tuple[Cell, ...] = ()
+    band = 0
     for index in body:
         row = grid[index]
         band += index in rules
@@ -200,11 +209,13 @@ def _block(
                 for col in block.label_columns
                 if (cell := row[col]) and cell.text and (cell.col == col or col == first)
             }
-            block.lines.append(Line(index, labels, scores, group, band))
+            block.lines.append(Line(index, labels, scores, groups, band))
         elif len(own := [cell for cell in _filled(row) if cell.row == index]) == 1:
             dashes = any(cell and cell.text and is_missing(cell.text) for cell in row)
             if not dashes and own[0].row_span == 1:
-                group, band = own[0], band + 1
+                # Two headings in a row nest. A later one alone replaces only the inner.
+                nested = groups and groups[-1].row == index - 1
+                groups, band = (*(groups[-1:] if nested else groups[:-1]), own[0]), band + 1
     _fill_labels(block)
     return block
 
@@ -225,7 +236,7 @@ def _fill_labels(block: Block) -> None:
             for line in lines:
                 if col in line.labels:
                     above = line.labels[col]
-                elif above and (outermost or _is_method_column(block, col)):
+                elif above and line.labels and (outermost or _is_method_column(block, col)):
                     line.labels = dict(sorted({**line.labels, col: above}.items()))
 
 

@@ -1,121 +1,143 @@
-"""The methods of a table, each under a name that can stand alone."""
+"""Give each method of a table a name that can stand alone."""
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 
-from kgbuild.document import Cell
-from kgbuild.result import Reading
 from kgbuild.results import vocabulary as words
-from kgbuild.results.context import Context
-from kgbuild.results.names import fold, tidy
+from kgbuild.results.context import Context, dominant
+from kgbuild.results.entries import Entry
+from kgbuild.results.numbers import parse_size
+from kgbuild.results.paper import Paper
+from kgbuild.results.text import squeeze, tidy
 
-_MARKS = re.compile(r"[*∗⋆†‡§¶♠♣♦◇⋄]")
 _OWN_ASIDE = re.compile(
-    r"(?i)[(\[] ?(?:ours?|proposed|this (?:work|paper)) ?[)\]]|, ours(?=\))|(?<=\()ours, ?| [-–] ?ours$"
+    r"(?i)[(\[] ?(?:ours?(?: method| model| approach)?|proposed|this (?:work|paper)) ?[)\]]"
+    r"|, ours(?=\))|(?<=\()ours, ?|(?<=\w) [-–] ?ours$"
 )
 _OWN_PHRASE = re.compile(
     r"(?i)\b(?:(?:our|the) )?(?:ours?|proposed|this (?:work|paper|study))"
-    r"(?: (?:model|method|approach|system|network|framework|algorithm|results?)s?)?\b:?"
+    r"(?: (?:model|method|approach|system|network|framework|algorithm|result)s?)?\b:?"
 )
-_REPRODUCED_ASIDE = re.compile(r" ?\([^()]*\)")
+_ASIDE = re.compile(r" ?\([^()]*\)")
+_VARIANT = re.compile(r"(?i)(?:full|base|large|small|tiny|single|ensemble|final|best)(?: model)?")
 
 
-@dataclass(eq=False)
-class Entry:
-    """One method's row, or its column where the methods run across."""
-
-    cell: Cell | None  # None where the table names no method
-    group: str = ""
-    details: list[str] = field(default_factory=list)  # its other labels: backbone, depth, ticks
-    citations: tuple[str, ...] = ()
-    band: int = 0
-    readings: list[Reading] = field(default_factory=list)
-
-    @property
-    def text(self) -> str:
-        return self.cell.text if self.cell else ""
-
-    @property
-    def marks(self) -> str:
-        return (self.cell.marks if self.cell else "") + "".join(_MARKS.findall(self.text))
-
-    @property
-    def name(self) -> str:
-        """Without citations and marks, unless a citation is all that it has."""
-        text = _MARKS.sub("", self.text)
-        name = tidy(words.CITATION.sub("", text))
-        return name if name and not re.search(r"et al\.?$", name) else tidy(text)
-
-    @property
-    def is_cited(self) -> bool:
-        return bool(self.citations or words.CITATION.search(self.text) or " et al" in self.text)
-
-    @property
-    def extends(self) -> bool:
-        """Whether it only says how it differs from a row above: "+ CRF"."""
-        return bool(words.EXTENSION.match(self.text))
+def paper_method(paper: Paper, own: Sequence[str]) -> str | None:
+    """What stands for "Ours". A method without a name goes by its authors, or by its paper."""
+    document = paper.document
+    if own or not document.authors:
+        return next(iter(own), document.title)
+    return cite(document.authors, document.year)
 
 
-def name_methods(entries: list[Entry], own: list[bool], context: Context) -> None:
-    """Fill in `method` and `method_text` of each entry's readings."""
-    own_name = next(iter(context.paper.own_names), None)
+def cite(authors: Sequence[str], year: int | None) -> str:
+    surnames = [author.split(",")[0].split()[-1] for author in authors[:3] if author.strip(" ,")]
+    names = " and ".join(surnames) if len(surnames) < 3 else f"{surnames[0]} et al."
+    return f"{names} ({year})" if year else names
+
+
+def name_methods(entries: list[Entry], context: Context, own: Sequence[str]) -> None:
+    """Fill in `method` and `method_text` of each entry's readings, whose roles are known."""
     names: list[str | None] = []
     base = None
-    for entry, is_own in zip(entries, own, strict=True):
-        name = _full_name(entry, is_own, own_name, context)
+    for entry in entries:
         if entry.extends:
-            name = f"{base or own_name} {entry.name}" if base or own_name else entry.name
+            start = base or paper_method(context.paper, own)
+            names.append(f"{start} {_bare(entry)}" if start else entry.name)
         else:
-            base = name
-        names.append(name)
+            base = _with_size(_full_name(entry, context, own), entry)
+            names.append(base)
     for entry, name in zip(entries, _tell_apart(entries, names), strict=True):
         for reading in entry.readings:
             reading.method_text = entry.name or None
             reading.method = name
 
 
-def _full_name(entry: Entry, is_own: bool, own_name: str | None, context: Context) -> str | None:
-    name = _REPRODUCED_ASIDE.sub(
-        lambda m: "" if words.REPRODUCED.search(m[0]) else m[0], entry.name
+def _bare(entry: Entry) -> str:
+    """Without "(ours)" and "(reproduced)"."""
+    name = _ASIDE.sub(
+        lambda match: "" if words.REPRODUCED.search(match[0]) else match[0], entry.name
     )
-    name = tidy(_OWN_ASIDE.sub("", name)) or name
+    return tidy(_OWN_ASIDE.sub("", name)) or name
+
+
+def _full_name(entry: Entry, context: Context, own: Sequence[str]) -> str | None:
+    name, reading = _bare(entry), entry.readings[0]
+    if reading.role != "own":
+        return _cited_name(entry, context.paper) or name or None
     if not name:
-        named = context.names.find("method", context.lead)
-        mentioned = own_name and own_name in context.caption
-        return named[0].text if len(named) == 1 and not mentioned else own_name
-    if not is_own:
-        return name
-    has_name = any(fold(own) in fold(name) for own in context.paper.own_names)
+        return _subject(context, own) if entry.unnamed else paper_method(context.paper, own)
+    has_name = any(squeeze(known) in squeeze(name) for known in own)
     if _OWN_PHRASE.search(name):
-        rest = tidy(_OWN_PHRASE.sub("", name)).lstrip("- ")
         if has_name:
-            return rest
-        return _OWN_PHRASE.sub(lambda _: own_name, name, count=1) if own_name else name
-    described = not re.search(r"[A-Z].*[A-Z\d]", name) and not context.names.is_a("method", name)
-    if own_name and not has_name and described and (context.is_ablation or name.islower()):
-        return f"{own_name} ({name})"
+            return tidy(_OWN_PHRASE.sub("", name)).lstrip("- ")
+        method = paper_method(context.paper, own)
+        return _OWN_PHRASE.sub(lambda _: method, name, count=1) if method else name
+    described = name.islower() or _VARIANT.fullmatch(name) or reading.ablation
+    subject = _subject(context, own) if described and not has_name else None
+    return f"{subject} ({name})" if subject and squeeze(subject) not in squeeze(name) else name
+
+
+def _subject(context: Context, own: Sequence[str]) -> str | None:
+    """The method that a table is about when its labels name none."""
+    if named := [name for name in own if name in context.caption]:
+        return named[0]
+    methods = context.names.find("method", context.lead)
+    stated = dominant([hit for hit in methods if not hit.text.islower()])
+    if own:
+        return f"{own[0]} ({stated})" if stated else own[0]
+    return stated or _salient_method(context) or paper_method(context.paper, own)
+
+
+def _salient_method(context: Context) -> str | None:
+    for text in (context.caption, context.paragraphs):
+        hits = [hit for hit in context.names.find("method", text) if not hit.text.islower()]
+        if name := dominant(hits):
+            return name
+    return None
+
+
+def _cited_name(entry: Entry, paper: Paper) -> str | None:
+    """A row called "[12]" goes by the authors of that reference."""
+    if entry.citations and not re.search(r"[^\W\d]", entry.name):
+        for reference in paper.document.references:
+            if reference.key == entry.citations[0] and reference.authors:
+                return cite(reference.authors, reference.year)
+    return None
+
+
+def _with_size(name: str | None, entry: Entry) -> str | None:
+    """Language models go by their size: "LLaMA" in a row with "7B" is "LLaMA 7B"."""
+    if name and re.fullmatch(r"[\d.]+ ?B", entry.size) and not parse_size(name):
+        return f"{name} {entry.size}"
     return name
 
 
 def _tell_apart(entries: list[Entry], names: list[str | None]) -> list[str | None]:
-    """Rows of the same name and benchmark get the labels in which they differ."""
+    """Rows of the same name on the same benchmark get the labels in which they differ."""
+    for labels in (lambda e: e.details, lambda e: [e.size], lambda e: [e.group]):
+        keys = [(name, _benchmark(entry)) for entry, name in zip(entries, names, strict=True)]
+        namesakes = Counter(keys)
+        shared = Counter(
+            (key, label) for key, e in zip(keys, entries, strict=True) for label in set(labels(e))
+        )
+        differing = [
+            ", ".join(
+                label for label in labels(entry) if label and shared[key, label] < namesakes[key]
+            )
+            for key, entry in zip(keys, entries, strict=True)
+        ]
+        names = [
+            f"{name} ({label})" if name and label else name
+            for name, label in zip(names, differing, strict=True)
+        ]
+    return names
 
-    def identity(entry: Entry, name: str | None) -> tuple[object, ...]:
-        first = entry.readings[0]
-        return name, first.dataset_text if len(
-            {r.dataset_text for r in entry.readings}
-        ) == 1 else None
 
-    keys = [identity(entry, name) for entry, name in zip(entries, names, strict=True)]
-    namesakes = Counter(keys)
-    shared = Counter(
-        (key, detail)
-        for key, entry in zip(keys, entries, strict=True)
-        for detail in set(entry.details)
+def _benchmark(entry: Entry) -> tuple[object, ...]:
+    """What its scores have in common, so that a method's rows for two datasets are no namesakes."""
+    fields = ((r.dataset_text, r.subset, r.metric_text, r.split, r.setting) for r in entry.readings)
+    return tuple(
+        values[0] if len(set(values)) == 1 else None for values in zip(*fields, strict=True)
     )
-    result = []
-    for key, entry, name in zip(keys, entries, names, strict=True):
-        differing = ", ".join(d for d in entry.details if shared[key, d] < namesakes[key])
-        result.append(f"{name} ({differing})" if name and differing else name or differing or None)
-    return result

@@ -1,31 +1,43 @@
 """Recognise datasets, metrics and tasks in a heading or a sentence of one paper."""
 
 import re
+from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
 from kgbuild.extraction import EntityType, Extraction
 from kgbuild.link.catalog import Catalog
+from kgbuild.link.fold import fold
 from kgbuild.result import Split
 from kgbuild.results import vocabulary as words
+from kgbuild.results.text import squeeze, tidy
+from kgbuild.results.usage import count_cues, suggests_dataset, suggests_metric
 
-_NAME = r"(?:[A-Z]|[a-z\d]{1,3}[A-Z])[\w+&-]*"
-_CALLED_DATASET = re.compile(r" (?:data ?sets?|benchmark|corpus|database|challenge)\b", re.I)
+_WORD = r"(?:[A-Z]|[a-z\d]{1,4}[A-Z])[\w+&-]*(?:\.\d\w*)?"
+_CALLED_DATASET = re.compile(
+    r" (?:[Dd]ata ?sets?|[Bb]enchmark|[Cc]orpus|[Dd]atabase|[Cc]hallenge)\b"
+)
 _NAME_BEFORE = re.compile(
-    rf"(?<![\w-])((?:{_NAME} ){{0,3}}(?:{_NAME}|(?<=\w )v?\d[\w.]*))(?: \(({_NAME})\))?(?: \[[^\]]*\])?$"
+    rf"(?<![\w-])({_WORD}(?: {_WORD}| v?\d[\w.]*){{0,3}})(?: \(({_WORD})\))?(?: \[[^\]]*\]| \([^()]*\d\))?$"
+)
+_NAME_AFTER_ON = re.compile(
+    rf"(?<!based)(?<!tudy)(?<!tudies)(?<!lation) on (?:the )?({_WORD}(?: v?\d[\w.]*\w)?)"
 )
 _NOT_A_NAME = re.compile(
     r"(?:(?:The|This|That|These|Those|An?|Our|Each|Both|All|In|On|For|Of|To|With|Other|New|Large|Two"
     r"|Three|Training|Test|Table \w+|Figure \w+|Section \w+|[23]D|Benchmark|Synthetic|Real|Full|Same"
-    r"|English|Chinese|German|RGB|RGB-D|NLP|NER|QA|Public|Existing|Different|Standard)(?: |$))+"
+    r"|English|Chinese|German|RGB|RGB-D|NLP|NER|QA|Public|Existing|Different|Standard|Results?|[GCT]PUs?"
+    r"|Evaluation|Validation|Large-[Ss]cale|Open|OOD|Multiple|Various|Source|Target)(?: |$))+"
 )
-_UNIT = re.compile(r"[(\[] ?(?:in )?(?:\\?%|dB|[mc]?m|°|×? ?10+-?\d?) ?[)\]]|(?<![\d ]) ?%|^%")
+_UNIT = re.compile(r"[(\[] ?(?:in )?(?:%|dB|[mc]?m|°|×? ?10[-^⁻\d²³⁴]*|) ?[)\]]|(?<!\d)(?<!\d )%")
 _PRETRAINING = re.compile(r"pre-? ?train\w* (?:\w+ ){0,3}$", re.IGNORECASE)
 _TRAINING = re.compile(r"(?:train|tun|transferr?)(?:ed|ing) (?:\w+ ){1,3}$|from $", re.IGNORECASE)
-_USED_AS_SOURCE = re.compile(r"[- ](?:pre-? ?train|→|init)", re.IGNORECASE)
+_USED_AS_SOURCE = re.compile(r"[- ](?:pre-? ?train|→|init|features|weights)", re.IGNORECASE)
 _VERSION = re.compile(
-    r"[- ]?(?:(?:19|20)\d\d|['’]\d\d|[vV]\.? ?\d(?:\.\d)?|\d\.\d)(?![\w%]|\.\d)|(?:-[A-Z\d][A-Za-z\d]*)+|\++"
+    r"[- ]?(?:(?:19|20)\d\d|['’]\d\d|[vV]\.? ?\d(?:\.\d)?|\d\.\d)(?![\w%]|\.\d)"
+    r"|(?:-[A-Z\d][A-Za-z\d]*)+|\++(?!\w)"
 )
+_FILLER = re.compile(r"(?i)\b(?:results?|on|the|data ?set|benchmark)\b")
 
 
 class Found(NamedTuple):
@@ -47,25 +59,24 @@ class Wording(NamedTuple):
     rest: str = ""  # what was not recognised
 
 
-def fold(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.lower())
-
-
-def tidy(text: str) -> str:
-    """Close the gaps that cutting words out of a text leaves."""
-    text = re.sub(r"[(\[][\s,;]*[)\]]", " ", text)
-    text = re.sub(r"(?<=[(\[])[\s,;]+|[\s,;]+(?=[)\]])", "", " ".join(text.split()))
-    text = text.strip(" ,;:/|_*†‡§")
-    return text[1:-1] if re.fullmatch(r"\([^()]*\)", text) else text
-
-
 def split_of(text: str) -> Split | None:
     """The one split that a phrase names."""
     if words.SPLITS["test"].search(text):
         return None if words.SPLITS["dev"].search(words.SPLITS["test"].sub("", text)) else "test"
     if words.SPLITS["dev"].search(text):
         return "dev"
-    return "train" if words.SPLITS["train"].fullmatch(text) else None
+    return "train" if words.SPLITS["train"].search(text) else None
+
+
+def find_metrics(text: str) -> list[Found]:
+    found: list[Found] = []
+    for match in words.METRIC.finditer(text):
+        floor = max(match.start() - 40, found[-1].end if found else 0)
+        kind = words.METRIC_KIND.search(text, floor, match.start())
+        start = kind.start() if kind else match.start()
+        wording = text[start : match.end()]
+        found.append(Found(start, match.end(), wording, fold("metric", wording)))
+    return found
 
 
 class Names:
@@ -75,60 +86,101 @@ class Names:
         self.catalog = catalog
         self._text = text
         self._extraction = extraction
+        self._cues: dict[str, Counter[str]] = {}
         self._wordings: dict[str, Wording] = {}
         self._found: dict[str, dict[EntityType, list[Found]]] = {}
+
+    def cues(self, name: str) -> Counter[str]:
+        if name not in self._cues:
+            self._cues[name] = count_cues(name, self._text)
+        return self._cues[name]
 
     @cached_property
     def _entity_types(self) -> dict[str, EntityType]:
         entities = sorted(self._extraction.entities, key=lambda entity: entity.salience)
-        return {fold(name): entity.type for entity in entities for name in entity.names}
+        return {squeeze(name): entity.type for entity in entities for name in entity.names}
+
+    def is_dataset(self, text: str) -> bool:
+        """Many catalog entries are also words or abbreviations, such as "Hard" and "RR"."""
+        entry = self.catalog.entry("dataset", text)
+        tagged = self._entity_types.get(squeeze(text))
+        if entry and text.lower() not in self.catalog.common_words:
+            distinctive = len(text) > 5 and not text.isalpha() and not text.islower()
+            if (entry.well_known and len(text) > 2) or distinctive or tagged == "dataset":
+                return True
+        if text.islower() and not entry:
+            return False
+        return suggests_dataset(self.cues(text)) and (bool(entry) or tagged in (None, "dataset"))
+
+    def may_be_dataset(self, text: str) -> bool:
+        tagged = self._entity_types.get(squeeze(text)) == "dataset"
+        return tagged or bool(self.catalog.lookup("dataset", text)) or self.is_dataset(text)
+
+    def is_metric(self, text: str) -> bool:
+        entry = self.catalog.entry("metric", text)
+        if entry and entry.well_known and text.lower() not in self.catalog.common_words:
+            return True
+        tagged = self._entity_types.get(squeeze(text)) == "metric"
+        return tagged or suggests_metric(self.cues(text))
+
+    def is_method(self, text: str) -> bool:
+        if self._entity_types.get(squeeze(text)) == "method" and not text.islower():
+            return True
+        entry = self.catalog.entry("method", text)
+        return bool(entry and entry.well_known) or bool(self.cues(text)["wins"])
 
     @cached_property
     def _local_datasets(self) -> dict[str, str]:
-        """What the paper calls "the X dataset": each spelling with its key."""
+        """What the paper calls "the X dataset": each spelling, with the name that it stands for."""
         found = {}
         for word in _CALLED_DATASET.finditer(self._text):
-            if match := _NAME_BEFORE.search(self._text, max(0, word.start() - 70), word.start()):
+            if match := _NAME_BEFORE.search(self._text, max(0, word.start() - 80), word.start()):
                 common = _NOT_A_NAME.match(match[1])
                 name = match[1][common.end() if common else 0 :]
-                if (
-                    len(name) > 2
-                    and not name[0].isdigit()
-                    and not self.catalog.lookup("task", name)
-                ):
-                    found |= {spelling: fold(name) for spelling in (name, match[2]) if spelling}
+                if len(name) > 2 and not name.split()[0].isdigit():
+                    found |= {spelling: name for spelling in (name, match[2]) if spelling}
         for entity in self._extraction.entities:
             if entity.type == "dataset" and entity.salient:
                 named = [name for name in entity.names if len(name) > 2 and not name.islower()]
-                found |= {name: fold(entity.names[0]) for name in named if name not in found}
-        return found
-
-    def is_a(self, type: EntityType, text: str) -> bool:
-        return self._entity_types.get(fold(text)) == type or bool(self.catalog.lookup(type, text))
+                found |= {name: name for name in named if not _NOT_A_NAME.fullmatch(name)}
+        return {
+            spelling: name
+            for spelling, name in found.items()
+            if not self.catalog.lookup("task", name) and not self.cues(name)["task_defined"]
+        }
 
     def find(self, type: EntityType, text: str) -> list[Found]:
-        """The names of one type in a text, in order."""
-        if type == "metric":
-            matches = words.METRIC.finditer(text)
-            return [Found(*match.span(), match[0], _metric_key(match[0])) for match in matches]
+        """The datasets, tasks or methods of a text, in order."""
         if text not in self._found:
             self._found[text] = self._find_all(text)
         return self._found[text].get(type, [])
 
     def _find_all(self, text: str) -> dict[EntityType, list[Found]]:
         found: dict[EntityType, list[Found]] = {"dataset": []}
-        for match in self.catalog.find(text):
+        for match in self.catalog.find(text) if len(text) > 2 else ():
             wording = text[match.start : match.end]
             if not words.METRIC.fullmatch(wording):
                 hit = Found(match.start, match.end, wording, match.name.key)
                 found.setdefault(match.name.type, []).append(hit)
-        for name, key in self._local_datasets.items():
-            if name in text:
-                for local in re.finditer(rf"(?<!\w){re.escape(name)}(?!\w)", text):
-                    known = self.catalog.lookup("dataset", name)
-                    found["dataset"].append(Found(*local.span(), name, known.key if known else key))
+        for spelling, name in self._local_datasets.items():
+            if spelling in text:
+                key = self.catalog.name("dataset", name).key
+                matches = re.finditer(rf"(?<![\w-]){re.escape(spelling)}(?!\w)", text)
+                found["dataset"] += [Found(*match.span(), spelling, key) for match in matches]
+        found["dataset"] += [
+            Found(*match.span(1), match[1], self.catalog.name("dataset", match[1]).key)
+            for match in _NAME_AFTER_ON.finditer(text)
+            if self._is_unlisted_dataset(match[1])
+        ]
         found["dataset"] = _longest([_with_version(hit, text) for hit in found["dataset"]])
         return found
+
+    def _is_unlisted_dataset(self, name: str) -> bool:
+        """For the name in "results on X"."""
+        if _NOT_A_NAME.match(name) or words.METRIC.search(name) or self.is_method(name):
+            return False
+        coined = re.search(r"\w[A-Z\d]", name) and not self.catalog.lookup("task", name)
+        return bool(coined or self.catalog.lookup("dataset", name)) and self.is_dataset(name)
 
     def tested_on(self, text: str) -> list[Found]:
         """The datasets of a text, without those that it names as training data."""
@@ -138,9 +190,8 @@ class Names:
             if not _PRETRAINING.search(text, max(0, hit.start - 40), hit.start)
             and not _USED_AS_SOURCE.match(text, hit.end)
         ]
-        return [
-            h for h in hits if not _TRAINING.search(text, max(0, h.start - 30), h.start)
-        ] or hits
+        tested = [h for h in hits if not _TRAINING.search(text, max(0, h.start - 30), h.start)]
+        return tested or hits
 
     def describe(self, text: str) -> Wording:
         if text not in self._wordings:
@@ -148,46 +199,48 @@ class Names:
         return self._wordings[text]
 
     def _describe(self, text: str) -> Wording:
-        arrow = words.ARROW.search(text)
-        higher = not arrow[1] if arrow else None
-        rest = words.ARROW.sub(" ", text)
-        if not words.METRIC.search(rest):
-            rest = words.CITATION.sub("", rest)
+        higher = None
+        if arrow := words.ARROW.search(text):
+            higher = not arrow[1]
+        elif better := words.BETTER.search(text):
+            higher = bool(better[1])
+        rest = words.CITATION.sub("", words.BETTER.sub("", words.ARROW.sub(" ", text)))
         rest = tidy(_UNIT.sub("", rest))
         setting = ", ".join(words.SETTING.findall(rest)) or None
-        rest = tidy(words.SETTING.sub(" ", rest))
-        split = split_of(rest)
-        if split and not re.search(r"test.?(?:dev|std|standard|challenge)", rest, re.IGNORECASE):
+        if setting:
             rest = tidy(
-                re.sub(r"(?i)\b(?:set|split)\b|^\W*\.", "", words.SPLITS[split].sub(" ", rest))
+                re.sub(r"(?i)reasoning|prompting|setting", "", words.SETTING.sub(" ", rest))
             )
-            rest = rest.strip("-. ")
-        if words.METRIC.fullmatch(rest) or words.METRIC_HEADING.fullmatch(rest):
-            return Wording(rest, None, None, split, setting, higher)
-        dataset, rest = self._cut("dataset", rest)
-        if words.METRIC.search(rest) or words.METRIC_HEADING.fullmatch(rest):
+            rest = rest.strip("+- ")
+        split = split_of(rest)
+        if split and not words.NAMED_TEST.search(rest):
+            rest = re.sub(r"(?i)\b(?:set|split)\b|\bon\b", "", words.SPLITS[split].sub(" ", rest))
+            rest = tidy(rest).strip("-. ")
+        dataset = task = None
+        if not _is_metric_name(rest):
+            dataset, rest = self._cut_dataset(rest)
+        if words.METRIC.search(rest) or _is_metric_name(rest):
             return Wording(rest, dataset, None, split, setting, higher)
-        task, rest = self._cut("task", rest)
+        entry = self.catalog.entry("task", rest) if rest else None
+        if entry and entry.well_known:
+            task, rest = rest, ""
         return Wording(None, dataset, task, split, setting, higher, rest)
 
-    def _cut(self, type: EntityType, text: str) -> tuple[str | None, str]:
-        """The one name of this type in a heading, and the heading without it."""
-        if not text or words.AVERAGE.fullmatch(text):
+    def _cut_dataset(self, text: str) -> tuple[str | None, str]:
+        """The one dataset in a heading, and the heading without it."""
+        if not re.search(r"[^\W\d]", text) or words.AVERAGE.fullmatch(text):
             return None, text
-        if self.catalog.lookup(type, text):
+        if self.is_dataset(text):
             return text, ""
-        hits = self.tested_on(text) if type == "dataset" else self.find(type, text)
+        hits = self.tested_on(text)
         if len(hits) != 1:
             return None, text
-        rest = re.sub(
-            r"(?i)\b(?:results?|on|the|data ?set|benchmark)\b", "", text.replace(hits[0].text, " ")
-        )
+        rest = _FILLER.sub("", f"{text[: hits[0].start]} {text[hits[0].end :]}")
         return hits[0].text, tidy(rest).strip("- ")
 
 
-def _metric_key(text: str) -> str:
-    key = re.sub(r"scores?$|rates?$|s$", "", fold(text))
-    return re.sub(r"accura\w+$", "acc", key)
+def _is_metric_name(text: str) -> bool:
+    return bool(words.METRIC.fullmatch(text) or words.METRIC_HEADING.fullmatch(text))
 
 
 def _with_version(hit: Found, text: str) -> Found:
@@ -195,9 +248,8 @@ def _with_version(hit: Found, text: str) -> Found:
     version = _VERSION.match(text, hit.end)
     if not version:
         return hit
-    return Found(
-        hit.start, version.end(), text[hit.start : version.end()], hit.key + fold(version[0])
-    )
+    key = hit.key + squeeze(version[0])
+    return Found(hit.start, version.end(), text[hit.start : version.end()], key)
 
 
 def _longest(hits: list[Found]) -> list[Found]:

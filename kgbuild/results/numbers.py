@@ -16,22 +16,21 @@ class Number(NamedTuple):
 
 
 _LONGEST_CELL = 100
-_PLAIN = str.maketrans("−–—‒‐‑∓·", "------±.", "*∗⋆★†‡§¶♠♣♡♢♦◇⋄△‖∼~≈_^{}$")
+_PLAIN = str.maketrans("−–—‒‐‑∓·⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "------±.-0123456789", "*∗⋆★†‡§¶♠♣♡♢♦◇⋄△‖∼~≈_^{}$")
 _DIGITS = r"\d{1,3}(?:[, ]\d{3})+(?![\d,])(?:\.\d+)?|\d+,\d{1,2}(?!\d)|0,\d+|\d*\.\d+|\d+\.?"
 _SCORE = re.compile(
     rf"""(?P<sign>[-+↑↓]?)\ ?(?P<digits>{_DIGITS})(?P<power>[eE][-+]?\d\d?|\ ?[×x]\ ?10-\d\d?)?
     \ ?(?:%|°|dB|[cm]m|(?P<unit>[KkMBGTxX×hs]|m|[mµμ]s|[KMGT]i?B|min|sec|hrs?|hours|days|fps|FPS))?
     (?:\ ?[(\[]?\ ?(?:±|\+/?-)\ ?(?P<spread>{_DIGITS})(?:[eE]-\d\d?)?\ ?%?\ ?[)\]]?)?
     (?:\ ?\(\ ?(?P<aside>{_DIGITS})\ ?%?\ ?\))?
-    (?:\ ?[(\[][^()\[\]]*[)\]]|\ ?[+↑↓▲▼]\ ?(?:[\d.]+%?)?|\ ?-\d*\.\d+%?|\ (?P<small>\d*\.\d+)%?)*
+    (?:\ ?[(\[][^()\[\]]*[)\]]|\ ?[+↑↓▲▼]\ ?(?:[\d.]+%?)?|\ ?-\d*\.\d+%?|\ (?P<small>\d*\.\d+(?:e-\d)?)%?)*
     (?:\ ?[a-d])?""",
     re.VERBOSE,
 )
 # A subscript that was run into its score: 93.5₀.₂ arrives as "93.50.2".
-_FUSED = re.compile(
-    r"(\d+\.\d)\d\.\d|(\d+\.\d\d)\d\.\d\d|(\d+\.\d{3})\d\.\d{3}|(\d\.\d{4})0\.\d{4}"
-)
+_FUSED = re.compile(r"(\d+\.\d+)\d\.\d+")
 _SEPARATOR = re.compile(r"(?<!\+)[/|;](?![^(]*\))|(?<=\d), (?![^(\[]*[)\]])")
+_NOTE = re.compile(r"(?<=[\d%])(?<!10)[⁰¹²³⁴⁵⁶⁷⁸⁹]+")  # a footnote's number
 _MISSING = re.compile(r"[-.?/ ]*|n\.?/?a\.?|oo[mt]|nan|n/r", re.IGNORECASE)
 _SIZE = re.compile(r"(?<![\w.])(?:(\d+) ?[x×] ?)?(\d+(?:\.\d+)?) ?([KMB]|b|[mb]illion)\b")
 SCALES = {"k": 1e3, "m": 1e6, "b": 1e9, "g": 1e9, "t": 1e12}
@@ -48,12 +47,17 @@ def parse_numbers(text: str) -> tuple[Number, ...]:
     if len(text) > _LONGEST_CELL:
         return ()
     numbers = []
-    for index, part in enumerate(_SEPARATOR.split(text.translate(_PLAIN))):
+    for index, part in enumerate(_SEPARATOR.split(_NOTE.sub("", text).translate(_PLAIN))):
         if number := _parse_part(part.strip(), index):
             numbers.append(number)
         elif not is_missing(part):
             return ()
     return tuple(numbers)
+
+
+def count_parts(text: str) -> int:
+    """How many places for a number the cell has: "-/49.7" has two."""
+    return len(_SEPARATOR.split(text))
 
 
 def parse_size(text: str) -> float | None:
@@ -66,12 +70,12 @@ def parse_size(text: str) -> float | None:
 
 def _parse_part(text: str, index: int) -> Number | None:
     if fused := _FUSED.fullmatch(text):
-        text = fused[fused.lastindex or 0]
+        text = fused[1]
     match = _SCORE.fullmatch(text)
     if not match:
         return None
     digits = _plain_digits(match["digits"])
-    if match["small"] and float(match["small"]) > float(digits) / 3:
+    if match["small"] and float(match["small"]) > float(digits) * 0.7:
         return None  # two scores in one cell, and nothing to say which belongs to the column
     power = re.sub(r" ?[×x] ?10", "e", match["power"] or "")
     return Number(

@@ -1,58 +1,40 @@
-"""What a paper as a whole says: the name of its method, and the text around each table."""
+"""What a paper as a whole says, and where it says something about each table."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import cached_property
 
 from kgbuild.document import Document, Table
-from kgbuild.extraction import EntityType, Extraction
+from kgbuild.extraction import Extraction
 from kgbuild.link.catalog import Catalog
 from kgbuild.results import vocabulary as words
-from kgbuild.results.names import Found, Names, fold
+from kgbuild.results.names import Found, Names, find_metrics
+from kgbuild.results.text import sentences
+from kgbuild.results.usage import suggests_dataset
 
-_SENTENCE_END = re.compile(
-    r"[.!?](?<!\bal\.)(?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)(?<![TF][ai][bg]\.) (?=[A-Z(])|\n"
-)
-_TABLE_REFERENCE = re.compile(
+TABLE_REFERENCE = re.compile(
     r"[Tt]ab(?:les?|s?\.?) ?((?:[A-Z]?\.?\d+|[IVX]+\b)(?:(?:, | and |, and )(?:\d+|[IVX]+)\b)*)"
 )
-# A coined name has a capital or a digit inside it.
-_COINED = r"(?:[A-Za-zα-ω\d][\w-]*[A-Z][\w-]*|[A-Z][A-Za-z]*-?\d[\w-]*)\+{0,2}"
-_NAME = rf"(?:{_COINED}|[A-Z][\w-]+)(?: (?:[A-Z][\w-]+|\d+(?:\.\d)?B\b)){{0,2}}"
-_NAMINGS = [
-    (
-        4,
-        re.compile(
-            rf"(?:called|named|dubbed|termed|coined|we (?:call|name|term|dub)(?: it| this| our \w+)?)(?: as)?(?: the)?,? [“\"']?({_NAME})"
-        ),
-    ),
-    (
-        4,
-        re.compile(
-            rf"[Ww]e (?:\w+ )?(?:propose|present|introduce|develop|release) (?:the )?({_NAME})(?=[,:.]| an? | to | for | \([a-z])"
-        ),
-    ),
-    (
-        3,
-        re.compile(
-            rf"(?:[Ww]e (?:\w+ )?(?:propose|present|introduce|develop|design)|aper (?:propos|present|introduc)es)[^.()]{{0,110}}\(({_COINED})\)"
-        ),
-    ),
-    (1, re.compile(rf"(?:[Oo]ur|he proposed|ur proposed) ({_COINED})")),
-]
-_TITLE_NAME = re.compile(r"((?:\S+ ){0,2}\S+?) ?(?::| -+ | [–—] )|(\S+(?: \S+)?)$")
-_COMMON_ACRONYM = re.compile(
-    r"(?:[1-4]D|CNN|RNN|DNN|GAN|GNN|GCN|LSTM|MLP|NLP|LLM|RGB|SOTA|GPU|AI|RL)s?"
+_ABOUT_EXPERIMENTS = re.compile(r"(?i)experiment|evaluat|result|data|metric|set-?up|benchmark")
+_NOT_A_METRIC = re.compile(
+    r"(?i)standard errors?|errors? (?:bars?|analysis|propagation)|(?:half|mixed|full|-bit)[- ]precision"
+    r"|recall(?= that)|accuracy(?= in terms of|,? measured)"
 )
-_INTRODUCTION = 8000  # characters in which a paper names its method
-_RUN_UP = 2500  # characters of a section that are searched for what its table leaves out
+# These are also ordinary words. They name a metric only where a sentence reports something.
+_ORDINARY_METRIC = re.compile(r"(?i)errors?|precision|recall|correlations?|accurac\w+|specificity")
+_REPORTING = re.compile(
+    r"report|measur|metric|evaluat|achiev|terms of|\d%|\d\.\d|Table|higher|best"
+)
+_RUN_UP = 3000  # characters of a section that are searched for what its table leaves out
+_REFERENCES_READ = 4
 
 
-def sentences(text: str) -> list[tuple[int, str]]:
-    """Each sentence with its offset."""
-    ends = [match.end() for match in _SENTENCE_END.finditer(text)]
-    spans = zip([0, *ends], [*ends, len(text)], strict=True)
-    return [(start, text[start:end].rstrip()) for start, end in spans if text[start:end].strip()]
+def named_metrics(text: str) -> list[Found]:
+    """The metrics of a text. "word error rate (WER)" is one."""
+    text = _NOT_A_METRIC.sub(lambda match: " " * len(match[0]), text)
+    hits = find_metrics(text)
+    spelled_out = {hit.start - 2 for hit in hits if text[hit.start - 2 : hit.start] == " ("}
+    return [hit for hit in hits if hit.end not in spelled_out]
 
 
 class Paper:
@@ -62,70 +44,31 @@ class Paper:
         self.title = document.title or ""
         self.text = "\n".join(section.text for section in document.sections)
         self.abstract = "".join(s.text for s in document.sections if s.kind == "abstract")
-        self.names = Names(self.text, extraction, catalog)
-
-    @cached_property
-    def own_names(self) -> list[str]:
-        """What the authors call their method, the likeliest first."""
-        votes: Counter[str] = Counter()
-        if match := _TITLE_NAME.match(self.title):
-            votes[match[1] or match[2]] += 5 * (self.text.count(match[1] or match[2]) > 2)
-        for weight, pattern in _NAMINGS:
-            for match in pattern.finditer(self.text, 0, _INTRODUCTION):
-                votes[match[1]] += weight + (match.start() < len(self.abstract))
-        for name in self._marked_as_ours():
-            votes[name] += 3
-        for entity in self.extraction.entities:
-            if entity.type == "method" and entity.salient:
-                for name in votes.keys() & set(entity.names):
-                    votes[name] += 2
-        labels = fold(" ".join(self._labels))
-        for name in votes:
-            votes[name] += 2 * (fold(name) in labels) + 2 * (name in self.title)
-        ranked = sorted(votes, key=lambda name: (-votes[name], -self.text.count(name), name))
-        names = [name for name in ranked if votes[name] >= 4 and self._may_be_method(name)]
-        return [name for name in names if votes[name] >= 0.6 * votes[names[0]]][:3]
-
-    def _may_be_method(self, name: str) -> bool:
-        as_dataset = len(
-            re.findall(rf"{re.escape(name)} (?:data ?set|benchmark|corpus)", self.text)
-        )
-        return not (
-            _COMMON_ACRONYM.fullmatch(name)
-            or as_dataset > 1
-            or words.METRIC.fullmatch(name)
-            or self.names.catalog.lookup("task", name)
-        )
-
-    @cached_property
-    def _labels(self) -> list[str]:
-        cells = (cell for table in self.document.tables for cell in table.cells)
-        return list(dict.fromkeys(cell.text for cell in cells if cell.col < 3 or cell.row < 2))
-
-    def _marked_as_ours(self) -> list[str]:
-        matches = (re.fullmatch(rf"({_NAME}) ?\((?i:ours?)\)", text) for text in self._labels)
-        return [match[1] for match in matches if match]
+        captions = dict.fromkeys(table.caption for table in document.tables)
+        self.names = Names("\n".join([self.text, *captions]), extraction, catalog)
+        self._settings: dict[str, str | None] = {}
+        self._reported: dict[str, list[tuple[str, list[Found]]]] = {}
 
     @cached_property
     def _citing(self) -> dict[str, list[tuple[int, int]]]:
         """For each table number, the section and offset of each reference to it."""
         places = defaultdict(list)
         for index, section in enumerate(self.document.sections):
-            for match in _TABLE_REFERENCE.finditer(section.text):
+            for match in TABLE_REFERENCE.finditer(section.text):
                 for number in re.split(r", and |, | and ", match[1]):
                     places[number].append((index, match.start()))
         return places
 
-    def citing_text(self, table: Table) -> tuple[str, str]:
+    def citing_text(self, table: Table) -> tuple[list[str], str]:
         """The sentences that refer to a table, and their paragraphs."""
         citing, paragraphs = [], []
-        for index, offset in self._citing.get(table.number, [])[:4]:
+        for index, offset in self._citing.get(table.number, [])[:_REFERENCES_READ]:
             text = self.document.sections[index].text
             start = max(text.rfind("\n", 0, offset) + 1, offset - _RUN_UP)
             paragraph = text[start : offset + _RUN_UP].partition("\n")[0]
             paragraphs.append(paragraph)
             citing += [s for at, s in sentences(paragraph) if at <= offset - start][-1:]
-        return " ".join(citing), "\n".join(dict.fromkeys(paragraphs))
+        return citing, "\n".join(dict.fromkeys(paragraphs))
 
     def home_section(self, table: Table) -> int | None:
         """Where a table is discussed. It may have floated to another section."""
@@ -136,38 +79,73 @@ class Paper:
 
     def headings(self, index: int | None) -> list[str]:
         """A section's heading, then those of the sections that hold it."""
-        found, level = [], 99
+        found: list[str] = []
+        level = None
         for section in reversed(self.document.sections[: 0 if index is None else index + 1]):
-            if section.level < level:
+            if level is None or section.level < level:
                 found.append(section.heading)
                 level = section.level
+            if level == 1:
+                break
         return found
 
     def section_text(self, index: int | None) -> str:
         return "" if index is None else self.document.sections[index].text[:_RUN_UP]
 
     @cached_property
-    def _experiments(self) -> str:
-        """The text that says what the paper is evaluated on."""
-        about = re.compile(r"(?i)experiment|evaluat|result|data|metric|set-?up|benchmark")
-        texts = [s.text[:_RUN_UP] for s in self.document.sections if about.search(s.heading)]
-        captions = [table.caption for table in self.document.tables]
-        return "\n".join(
-            [self.title, self.abstract, *captions, *texts[:6]]
-            if texts
-            else [self.text[: 4 * _RUN_UP], *captions]
+    def experiments(self) -> str:
+        """The text that says what the paper is evaluated on, and how."""
+        sections = self.document.sections
+        texts = [s.text[:_RUN_UP] for s in sections if _ABOUT_EXPERIMENTS.search(s.heading)]
+        captions = dict.fromkeys(table.caption for table in self.document.tables)
+        body = [self.abstract, *texts[:6]] if texts else [self.text[: 4 * _RUN_UP]]
+        return "\n".join([self.title, *body, *captions])
+
+    def datasets(self, text: str) -> list[Found]:
+        """The datasets of running text that the paper uses as such, not "WordNet features"."""
+        hits = self.names.tested_on(text)
+        return [hit for hit in hits if suggests_dataset(self.names.cues(hit.text))] or hits
+
+    def reported(self, text: str) -> list[tuple[str, list[Found]]]:
+        """The sentences of running text that name a metric, each with its metrics."""
+        if text not in self._reported:
+            found = ((sentence, self._metrics(sentence)) for _, sentence in sentences(text))
+            self._reported[text] = [(sentence, hits) for sentence, hits in found if hits]
+        return self._reported[text]
+
+    def _metrics(self, sentence: str) -> list[Found]:
+        return [
+            hit
+            for hit in named_metrics(sentence)
+            if not _ORDINARY_METRIC.fullmatch(hit.text) or _REPORTING.search(sentence)
+            if hit.text not in self.title.split(":")[0] or not hit.text.isupper()
+        ]
+
+    def setting_of(self, dataset: str) -> str | None:
+        """The one setting that the prose gives a benchmark: "GSM8K (8-shot) with maj@8"."""
+        if dataset not in self._settings:
+            found = set()
+            start = self.text.find(dataset) if "-shot" in self.text else -1
+            while start >= 0:
+                if match := words.SETTING_AFTER_NAME.match(self.text, start + len(dataset)):
+                    found.add(", ".join(words.SETTING.findall(match[0])))
+                start = self.text.find(dataset, start + 1)
+            self._settings[dataset] = found.pop() if len(found) == 1 else None
+        return self._settings[dataset]
+
+    @cached_property
+    def claimed_values(self) -> tuple[set[float], set[float]]:
+        """The decimal numbers of the abstract, and of all the prose."""
+        in_abstract, in_text = (re.findall(r"\b\d+\.\d+", t) for t in (self.abstract, self.text))
+        return set(map(float, in_abstract)), set(map(float, in_text))
+
+    @cached_property
+    def numbered(self) -> bool:
+        """Whether "[n]" is the nth reference, as far as the citations in table cells show."""
+        places = {ref.key: str(index) for index, ref in enumerate(self.document.references, 1)}
+        return all(
+            places.get(cell.citations[0], printed[1]) == printed[1]
+            for table in self.document.tables
+            for cell in table.cells
+            if len(cell.citations) == 1 and (printed := re.search(r"\[(\d+)\]", cell.text))
         )
-
-    def throughout(self, type: EntityType) -> list[Found]:
-        """The mentions that stand for the whole paper."""
-        if type == "task":
-            return self.names.find(type, f"{self.title}. {self.title}. {self.abstract}")
-        return self._datasets if type == "dataset" else self._metrics
-
-    @cached_property
-    def _datasets(self) -> list[Found]:
-        return self.names.tested_on(self._experiments)
-
-    @cached_property
-    def _metrics(self) -> list[Found]:
-        return self.names.find("metric", self._experiments)

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from kgbuild.document import Box, Section
 from kgbuild.result import Reading
 from kgbuild.results import vocabulary as words
-from kgbuild.results.context import distinct, dominant, split_in_prose
+from kgbuild.results.context import distinct, paper_task, split_in_prose
+from kgbuild.results.methods import paper_method
 from kgbuild.results.names import Found
 from kgbuild.results.numbers import parse_numbers
-from kgbuild.results.paper import Paper, sentences
+from kgbuild.results.paper import Paper, named_metrics
+from kgbuild.results.text import sentences
 
 _LONGEST_SENTENCE = 600
 _SCORE = re.compile(
@@ -39,7 +41,7 @@ _OTHERS = re.compile(
 )
 
 
-def read_prose(paper: Paper, in_tables: list[Reading]) -> list[Reading]:
+def read_prose(paper: Paper, own: list[str], in_tables: list[Reading]) -> list[Reading]:
     """The claims whose number stands in no table, each once."""
     seen = {
         round(reading.value * scale, decimals)
@@ -54,7 +56,7 @@ def read_prose(paper: Paper, in_tables: list[Reading]) -> list[Reading]:
         for start, sentence in sentences(section.text):
             if len(sentence) > _LONGEST_SENTENCE or not _SCORE.search(sentence):
                 continue
-            for offset, reading in _claims(sentence, paper):
+            for offset, reading in _claims(sentence, paper, own):
                 if round(reading.value, 4) not in seen:
                     seen.add(round(reading.value, 4))
                     reading.section, reading.box = index, _box(section, start + offset)
@@ -62,12 +64,12 @@ def read_prose(paper: Paper, in_tables: list[Reading]) -> list[Reading]:
     return readings
 
 
-def _claims(sentence: str, paper: Paper) -> Iterator[tuple[int, Reading]]:
+def _claims(sentence: str, paper: Paper, own: list[str]) -> Iterator[tuple[int, Reading]]:
     subjects = [match.start() for match in _AUTHORS.finditer(sentence)]
-    subjects += [sentence.index(name) for name in paper.own_names if name in sentence]
+    subjects += [sentence.index(name) for name in own if name in sentence]
     if not subjects or not _ACHIEVES.search(sentence):
         return
-    metrics = paper.names.find("metric", sentence)
+    metrics = named_metrics(sentence)
     scores = list(_SCORE.finditer(sentence))
     for part, score in enumerate(scores):
         metric = _metric_of(score, metrics, sentence)
@@ -82,7 +84,7 @@ def _claims(sentence: str, paper: Paper) -> Iterator[tuple[int, Reading]]:
         if not dataset:
             continue
         number = parse_numbers(score[0])[0]
-        name = _method_of(sentence[: score.start()], paper)
+        name = _method_of(sentence[: score.start()], paper, own)
         tasks = distinct(paper.names.find("task", sentence))
         settings = words.SETTING.findall(sentence)
         yield (
@@ -91,7 +93,7 @@ def _claims(sentence: str, paper: Paper) -> Iterator[tuple[int, Reading]]:
                 value=number.value,
                 printed=score[0],
                 spread=number.spread,
-                task_text=tasks[0] if len(tasks) == 1 else dominant(paper.throughout("task")),
+                task_text=tasks[0] if len(tasks) == 1 else paper_task(paper),
                 dataset_text=dataset,
                 metric_text=metric.text,
                 method_text=name if name and name in sentence else None,
@@ -131,12 +133,12 @@ def _dataset_of(
     return beside[0].text if len(beside) == 1 else None
 
 
-def _method_of(text: str, paper: Paper) -> str | None:
+def _method_of(text: str, paper: Paper, own: list[str]) -> str | None:
     """The paper's method, with the variant that the sentence names: "Swin-L", "Qwen 72B"."""
-    for name in paper.own_names:
+    for name in own:
         if named := re.findall(rf"{re.escape(name)}[\w+-]*(?: \d+(?:\.\d)?B\b)?", text):
             return str(named[-1])
-    return next(iter(paper.own_names), None)
+    return paper_method(paper, own)
 
 
 def _box(section: Section, offset: int) -> Box | None:

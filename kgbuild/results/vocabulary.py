@@ -19,7 +19,7 @@ _METRIC_NAMES: Final = r"""
     f_(?:1|0\.5)(?:_(?:score|measure)s?)?|f_(?:score|measure)s?|(?:sacre)?bleu|rouge(?:_(?:l|su4))?|meteor|
     cider(?:_d)?|chrf|bertscore|bleurt|perplexit(?:y|ies)|ppl|psnr|(?:ms_)?ssim|lpips|niqe|[sr]?fid|fvd|
     inception_scores?|[mc]?iou|jaccard|dice|dsc|(?:roc_|pr_)?auc(?:_(?:roc|pr))?|auroc|auprc?|mrr|n?dcg|
-    hits?(?=_@)|hit_(?:rate|ratio)|pass(?=_@)|maj1?(?=_@)|[rph](?=@)|hr(?=@)|top_[15](?!\d)|rank_\d+|
+    hits?(?=_@)|hit_(?:rate|ratio)|pass(?=_@)|me?dr|mnr|me(?:di)?an_r(?:ank)?|edit_dist\w*|[rph](?=@)|hr(?=@)|top_[15](?!\d)|rank_\d+|
     mae|r?mse|s?mape|nme|wer|cer|eer|exact_match|nll|bpc|bpd|bits_(?:per|/)_(?:dim\w*|char\w*|byte)|
     (?:negative_)?log_likelihoods?|(?:pa_|[pn]_)?mpjpe|pckh?|epe|mota|motp|idf1|hota|pesq|e?stoi|
     (?:si_)?s[dn]ri?|nmi|mcc|(?:spearman|pearson|matthews?|kendall)(?:['’]?s)?(?:_corr(?:elations?|\.)?)?|
@@ -27,12 +27,14 @@ _METRIC_NAMES: Final = r"""
     sensitivity(?=_and_spec)|specificity|chamfer_distance|hausdorff_distance|smatch|ece|fpr|tpr|
     (?-i:m?AP|MAP|EM|[UL]AS|PQ|NDS|ARI|MOS|TER|SPICE|SPL|SARI|(?:min)?[AF]DE|OA|BPB|CMC)"""
 METRIC: Final = _words(
-    rf"(?:{_METRIC_KINDS}){{0,3}}(?:{_METRIC_NAMES})"
-    r"(?:_@_(?:\d*\.?\d+|[kn])|-?\d{1,2}(?![\d.%]))?(?:_(?:accuracy|error(?:_rate)?|acc\.?))?"
+    rf"(?:{_METRIC_NAMES})(?:_@_(?:\d*\.?\d+|[kn])|-?\d{{1,2}}(?![\d.%]))?"
+    r"(?:_(?:accuracy|error(?:_rate)?|acc\.?))?"
 )
+# The words before a metric that belong to its name.
+METRIC_KIND: Final = _words(rf"(?:{_METRIC_KINDS}){{1,3}}$")
 # Too short or too common to trust in a sentence, but plain as a heading.
 METRIC_HEADING: Final = re.compile(
-    r"(?:[PRF]|[BR]-?[1-4L]|RG-?[12L]|B@\d|R\^?[2²]|IS|KID|MR|SR|CD|EMD|[SR]Q|AR|PER|DER|J&F|ρ|τ|"
+    r"(?:[PRF]|(?i:pass)@|[BR]-?[1-4L]|RG-?[12L]|B@\d|R\^?[2²]|IS|KID|SR|CD|EMD|[SR]Q|AR|PER|DER|J&F|ρ|τ|"
     r"(?i:prec?|rec|err|score|loss|sens?|sensitivity|spec|corr|success|reward|return|kappa|"
     r"abs ?rel|sq ?rel|rel|rms|log ?10|m?ap ?[sml]|m?ap ?(?:bb|box|mask|mk?|b)\w*|"
     r"δ.{0,12}|[mfs]ax ?f\w?|[fse] ?[αβξϕφm]\w?))\.?"
@@ -64,7 +66,7 @@ NOT_A_SCORE_ALONE: Final = re.compile(
 SPLITS: Final = {
     "dev": _words(r"dev(?:el(?:opment)?)?|(?:mini_)?val(?:id(?:ation)?)?"),
     "test": _words(r"test(?:ing)?(?:_(?:dev|std|standard|challenge))?"),
-    "train": _words(r"train(?:ing)?"),
+    "train": _words(r"(?<!-)train(?:ing)?(?=_(?:set|split|acc|err|loss|\)|$))"),
 }
 SPLIT_IN_PROSE: Final = _words(
     r"""(?<!cross[-\x20])(?:test_(?:dev|std)|minival|val_?20\d\d|
@@ -76,7 +78,7 @@ SETTING: Final = _words(
     r"""(?:\d+_way,?_)?(?:\d+|zero|one|five|few)_shots?|\d+_way|ensembles?|single_(?:model|crop|scale)|
     (?:10|ten|multi)_crop|multi_scale_(?:test\w*|inference)|fine_?tun(?:ed|ing)|linear_(?:prob\w+|eval\w*)|
     (?:(?:with|w/|no|without|w/o)_)?(?:extra|external|additional)_(?:training_)?data|
-    chain_of_thought|cot|self_consistency|majority_voting|tool_(?:integrated|use)|(?:closed|open)_book|
+    maj1?_@_(?:\d+|k)|chain_of_thought|cot|self_consistency|majority_voting|tool_(?:integrated|use)|(?:closed|open)_book|
     \d[\d.,]*_[%k]?_(?:of_(?:the_)?)?(?:labels|label(?:l)?ed)|best_of_(?:\d+|five|ten)|
     transductive|inductive|re_?ranking"""
 )
@@ -88,8 +90,8 @@ REPRODUCED: Final = _words(
     (?:our|my)_(?:own_)?(?:re_)?(?:impl\w*\.?|runs?|evaluation)|(?:implemented|run|trained|evaluated|obtained)_by_us|
     we_(?:ran|run|implemented)|(?:released|official|public|open_source)_(?:code|implementation|checkpoint)s?"""
 )
-REMOVAL: Final = re.compile(r"^[-−–—] ?\w|\bw/o\b|\bwithout\b|^no\b|\bremov|\bwo/", re.IGNORECASE)
-EXTENSION: Final = re.compile(r"[-−–—+↪→&] ?\S|w/|(?:with|without|no|plus) ", re.IGNORECASE)
+REMOVAL: Final = re.compile(r"^[-−–—] ?\w|\bw/o\b|\bwithout\b|\bremov|\bwo/", re.IGNORECASE)
+EXTENSION: Final = re.compile(r"[-−–—+↪→&] ?\S|w/|(?:with|without|plus) ", re.IGNORECASE)
 TICK: Final = re.compile(r"[✓✔√☑•●]+|(?i:yes|y)")
 CROSS: Final = re.compile(r"[✗✘×✕☓○x]+|(?i:no|n)")
 
@@ -132,7 +134,7 @@ LABEL_HEADINGS: Final = {
     ),
 }
 CITATION: Final = re.compile(
-    r" ?\[[^\[\]]*(?:\d|\?)[^\[\]]*\]| ?\([^()]*(?:[a-z.,] ?(?:19|20)\d\d[a-z]?|et al\.?)\)"
+    r"(?<!@) ?\[[^\[\].]*(?:al\.[^\[\].]*)*[\d?][a-z]?\]| ?\([^()]*(?:[a-z.,] ?(?:19|20)\d\d[a-z]?|et al\.?)\)"
 )
 DIFFERENCE: Final = re.compile(
     r"(?i)(?:(?:relative|absolute|abs\.?|rel\.?|avg\.?|%) )?(?:[Δ∆△]|improv\w*\.?|gains?|diff(?:erence)?\.?|p-value)"
@@ -140,4 +142,11 @@ DIFFERENCE: Final = re.compile(
 )
 COST: Final = _words(
     r"[gmtbk]?flops?|[gm]?macs?|(?:run_)?times?|latency|speed|throughput|fps|memory|venue|publication|pub|year|ref\w*"
+)
+COST_UNIT: Final = re.compile(
+    r"\((?:m?s|sec\w*|min(?:ute)?s?|h|hours?|[MG]i?B|FPS|fps|\w+/s(?:ec)?)\)$"
+)
+NAMED_TEST: Final = _words(r"test_(?:dev|std|standard|challenge)")
+SETTING_AFTER_NAME: Final = re.compile(
+    rf"(?:{CITATION.pattern})? \((?:\d+|zero)-shot(?:, [\w@ ]+)?\)(?: with maj1?@\d+)?"
 )

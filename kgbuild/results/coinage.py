@@ -1,0 +1,85 @@
+"""The name that a paper gives its own method."""
+
+import math
+import re
+
+from kgbuild.forest import Features, Forest
+from kgbuild.results import vocabulary as words
+from kgbuild.results.paper import Paper
+from kgbuild.results.text import squeeze
+
+# A coined name has a second capital, or a digit, inside it.
+_COINED = r"(?:[A-Za-zα-ω\d][\w-]{0,30}[A-Z][\w-]*|[A-Z][A-Za-z]*-?\d[\w-]*)\+{0,2}"
+_NAME = rf"(?:{_COINED}|[A-Z][\w-]+)(?: (?:[A-Z][\w-]+|\d+(?:\.\d)?B\b)){{0,3}}"
+_COINED_WORD = re.compile(rf"(?<![\w-]){_COINED}")
+_NAMING = re.compile(
+    r"(?:called|named|dubbed|termed|coined|namely|call it|propose|present|introduce|[Oo]ur|proposed)"
+    rf"(?: as)?(?: the| an?| novel| new)*,? [“\"']?({_NAME})"
+)
+_ABBREVIATION = re.compile(rf"\(({_COINED})\)")
+_TITLE_NAME = re.compile(r"((?:\S+ ){0,3}?\S+?) ?(?::| -+ | [–—] |$)")
+_MARKED = re.compile(rf"({_NAME}) ?\((?i:ours?)\)")
+_INTRODUCTION = 7000  # characters in which a paper names its method
+_MOST_CANDIDATES = 24
+_LIKELY = 0.4
+
+
+def name_candidates(paper: Paper) -> dict[str, Features]:
+    """Each name that the paper may have coined, with the signs for and against it."""
+    opening = f"{paper.title}\n{paper.abstract or paper.text[:1500]}"
+    introduction = paper.text[:_INTRODUCTION]
+    titled = [match[1]] if (match := _TITLE_NAME.match(paper.title)) else []
+    named = _NAMING.findall(introduction)
+    found = titled + named + _COINED_WORD.findall(opening) + _ABBREVIATION.findall(introduction)
+    names = [
+        name
+        for name in dict.fromkeys(name.rstrip("-") for name in found)
+        if paper.names.cues(name)["mentions"] and not words.METRIC.fullmatch(name)
+    ][:_MOST_CANDIDATES]
+    most = max((paper.names.cues(name)["all"] for name in names), default=1)
+    initials = "".join(word[0] for word in re.findall(r"[A-Za-z]+", paper.title)).upper()
+    catalog = paper.names.catalog
+    candidates: dict[str, Features] = {}
+    for name in names:
+        cues = paper.names.cues(name)
+        capitals = "".join(filter(str.isupper, name))
+        candidates[name] = {cue: count / cues["mentions"] for cue, count in cues.items()} | {
+            "all": math.log(cues["all"]),
+            "of_most": cues["all"] / most,
+            "titled": name in titled,
+            "other_titled": bool(titled) and titled[0] in names and name not in titled[0],
+            "in_title": name in paper.title,
+            "title_initials": len(capitals) > 1 and capitals in initials,
+            "in_opening": opening.count(name),
+            "first_at": paper.text.find(name) / _INTRODUCTION,
+            "in_end": paper.text.count(name, len(paper.text) * 2 // 3) / cues["all"],
+            "namings": named.count(name),
+            "words": name.count(" "),
+            "length": len(name),
+            "plural": name.endswith("s"),
+            "net": bool(re.search(r"Net|[Ff]ormer|GAN|BERT", name)),
+            "abbreviated": f"{name} (" in introduction,
+            "inside_other": any(name != other and name in other for other in names),
+            "dataset": bool(catalog.lookup("dataset", name)),
+            "task": bool(catalog.lookup("task", name)),
+        }
+    return candidates
+
+
+def rank_own_names(paper: Paper, forest: Forest) -> dict[str, float]:
+    """Each candidate with the probability that it names the paper's method, the likeliest first."""
+    candidates = name_candidates(paper)
+    chances = dict(
+        zip(candidates, forest.probabilities(list(candidates.values())).tolist(), strict=True)
+    )
+    for table in paper.document.tables:
+        for cell in table.cells:
+            if cell.text.endswith(")") and (marked := _MARKED.fullmatch(cell.text)):
+                stems = [name for name in chances if squeeze(marked[1]).startswith(squeeze(name))]
+                if name := max(stems, key=chances.__getitem__, default=None):
+                    chances[name] = max(chances[name], (1 + chances[name]) / 2)
+    return dict(sorted(chances.items(), key=lambda item: -item[1]))
+
+
+def likely(chances: dict[str, float]) -> list[str]:
+    return [name for name, chance in chances.items() if chance >= _LIKELY]

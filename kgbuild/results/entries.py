@@ -1,0 +1,114 @@
+"""A method's row in a table, or its column where the methods run across."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from kgbuild.document import Cell
+from kgbuild.result import Reading
+from kgbuild.results import vocabulary as words
+from kgbuild.results.axes import Axis, is_tick
+from kgbuild.results.facts import Places
+from kgbuild.results.layout import Block, Line
+from kgbuild.results.numbers import SCALES, is_missing, parse_numbers, parse_size
+from kgbuild.results.text import tidy
+
+_MARKS = re.compile(r"[*∗⋆†‡§¶♠♣♦◇⋄]")
+_ROW_NUMBER = re.compile(r"^(?:\(?(?:\d{1,2}|[a-hA-H])\)|\d{1,2}[.:]|#\d+)(?: +|$)")
+_STEM = re.compile(r"[^\W_]{1,2}[- ][^\W_]+|[^\W_]+")
+
+
+@dataclass(eq=False)
+class Entry:
+    cell: Cell | None  # None where the table names no method
+    unnamed: bool = False  # the whole table names none
+    group: str = ""
+    details: list[str] = field(default_factory=list)  # its other labels: backbone, depth, ticks
+    ticked: bool = False
+    size: str = ""  # "7B", as its own cell gives it
+    params: float | None = None
+    citations: tuple[str, ...] = ()
+    band: int = 0
+    readings: list[Reading] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return self.cell.text if self.cell else ""
+
+    @property
+    def marks(self) -> str:
+        return (self.cell.marks if self.cell else "") + "".join(_MARKS.findall(self.text))
+
+    @cached_property
+    def name(self) -> str:
+        """Without citations and marks, unless a citation is all that it has."""
+        text = _ROW_NUMBER.sub("", _MARKS.sub("", self.text))
+        name = tidy(words.CITATION.sub("", text))
+        if is_missing(text):
+            return ""
+        return name if name and not re.search(r"et al\.?$", name) else tidy(text)
+
+    @cached_property
+    def stem(self) -> str:
+        """The word that its variants share: "Swin" of "Swin-L (ours)"."""
+        match = _STEM.search(self.name)
+        return match[0] if match else ""
+
+    @cached_property
+    def is_cited(self) -> bool:
+        return bool(self.citations or words.CITATION.search(self.text) or " et al" in self.text)
+
+    @cached_property
+    def extends(self) -> bool:
+        """Whether it only says how it differs from a row above: "+ CRF"."""
+        return bool(words.EXTENSION.match(self.name))
+
+
+def new_entry(places: Places, method: Axis | None, line: Line) -> Entry:
+    across = method is not None and method.place == "header"
+    named = next((cell for axis, cell in places if axis is method), None)
+    entry = Entry(named, unnamed=not method, band=line.band)
+    for axis, cell in places:
+        if (axis.place == "header") != across and axis.kind != "size":
+            continue
+        if axis is method or (axis.kind == "detail" and not words.CITATION.sub("", cell.text)):
+            entry.citations += cell.citations
+        elif axis.kind == "size":
+            entry.size = cell.text
+        elif axis.place == "group" or (across and method and axis.index < method.index):
+            entry.group = f"{cell.text} {entry.group}".strip()
+        elif axis.kind == "detail":
+            entry.ticked |= is_tick(cell.text)
+            entry.details += filter(None, [_detail(axis, cell)])
+            entry.citations += cell.citations if " et al" in cell.text else ()
+    return entry
+
+
+def _detail(axis: Axis, cell: Cell) -> str:
+    text = _ROW_NUMBER.sub("", words.CITATION.sub("", cell.text)).strip()
+    if is_missing(text) or words.CROSS.fullmatch(text) or words.COST.search(axis.heading):
+        return ""
+    if words.TICK.fullmatch(text):
+        return axis.heading
+    return f"{axis.heading} {text}".strip() if parse_numbers(text) else text
+
+
+def read_size(places: Places, block: Block, across: int | None) -> float | None:
+    """From a column of sizes, from a row of them, or else from the method's name."""
+    sizes = [(axis.heading, cell.text) for axis, cell in places if axis.kind == "size"]
+    if across is not None:
+        sizes += [
+            (label.text, line.values[across].text)
+            for line in block.lines
+            for label in line.labels.values()
+            if across in line.values and words.SIZE.search(label.text)
+        ]
+    for heading, text in sizes:
+        if len(numbers := parse_numbers(text)) == 1:
+            unit = re.search(r"(?<![A-Za-z])[KMBG](?![A-Za-z])|(?i:[mb]il)", heading)
+            scale = SCALES.get((numbers[0].unit or (unit[0][0] if unit else "")).lower())
+            if scale or numbers[0].value > 10_000:
+                return round(numbers[0].value * (scale or 1))
+    name = next((cell.text for axis, cell in places if axis.kind == "method"), "")
+    # "JFT-300M" and "10M frames" count data, so only billions are taken from a name.
+    return size if (size := parse_size(name)) and (size >= 1e9 or "param" in name) else None

@@ -1,0 +1,34 @@
+"""Small operations on a paper's text."""
+
+import re
+
+_SENTENCE_END = re.compile(
+    r"[.!?](?<!\bal\.)(?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)(?<![TF][ai][bg]\.) (?=[A-Z(*†‡])|\n"
+)
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]")
+_GAPS = re.compile(r"[(\[][ ,;]{0,9}[)\]]|(?<=[(\[])[ ,;]+|[ ,;]{1,9}(?=[)\]])")
+
+
+def sentences(text: str) -> list[tuple[int, str]]:
+    """Each sentence with its offset."""
+    ends = [match.end() for match in _SENTENCE_END.finditer(text)]
+    spans = zip([0, *ends], [*ends, len(text)], strict=True)
+    return [(start, text[start:end].rstrip()) for start, end in spans if text[start:end].strip()]
+
+
+def squeeze(text: str) -> str:
+    """Only the letters and digits, in lower case."""
+    return _NOT_ALPHANUMERIC.sub("", text.lower())
+
+
+def tidy(text: str) -> str:
+    """Close the gaps that cutting words out of a text leaves."""
+    text = " ".join(_GAPS.sub("", text).split()).strip(" ,;:/|_*†‡§")
+    return text[1:-1] if re.fullmatch(r"\([^()]*\)", text) else text
+
+
+def join(first: str | None, second: str | None, gap: str = ", ") -> str | None:
+    """Both texts, unless one holds the other."""
+    if not first or not second or f" {second.lower()} " in f" {first.lower()} ".replace(",", ""):
+        return first or second
+    return second if f" {first.lower()} " in f" {second.lower()} " else f"{first}{gap}{second}"

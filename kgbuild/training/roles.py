@@ -1,0 +1,139 @@
+"""Learn which name and which table rows are a paper's own, from the scores that PwC lists for it."""
+
+import random
+from collections.abc import Iterator
+from pathlib import Path
+
+from kgbuild.document import Document
+from kgbuild.errors import KgbuildError, ReadError
+from kgbuild.extraction import Extraction
+from kgbuild.forest import Features, Forest
+from kgbuild.link.catalog import Catalog
+from kgbuild.read.latex import read_latex
+from kgbuild.results import OWN_NAME_FOREST, OWN_ROW_FOREST, read_tables
+from kgbuild.results import vocabulary as words
+from kgbuild.results.coinage import name_candidates, rank_own_names
+from kgbuild.results.entries import Entry
+from kgbuild.results.paper import Paper
+from kgbuild.results.roles import ReadTable, entry_features, is_marked_own
+from kgbuild.results.text import squeeze
+from kgbuild.training.boosting import fit_forest
+from kgbuild.training.sota import paper_folders, read_labels
+
+Example = tuple[Features, float]
+
+
+def train_roles(corpus: Path, output: Path, papers: int = 2500, seed: int = 0) -> None:
+    """Write both forests into the model folder `output`, from a sample of the SOTA? corpus."""
+    catalog = Catalog.load()
+    read = []
+    for document, values in _labelled_documents(corpus, papers, seed):
+        paper = Paper(document, Extraction(), catalog)
+        tables = read_tables(paper, [])
+        if listed := _listed_entries(tables, values):
+            read.append((paper, tables, listed))
+    if not read:
+        raise KgbuildError(f"no paper in {corpus} prints a labelled score in a table")
+
+    names = _fit([e for paper, _, listed in read for e in _name_examples(paper, listed)], 100, seed)
+    rows = [
+        (features, label)
+        for paper, tables, listed in read
+        for features, label in zip(
+            entry_features(tables, rank_own_names(paper, names)),
+            _row_labels(tables, listed),
+            strict=True,
+        )
+        if label is not None
+    ]
+    output.mkdir(parents=True, exist_ok=True)
+    names.save(output / OWN_NAME_FOREST)
+    _fit(rows, 150, seed).save(output / OWN_ROW_FOREST)
+
+
+def _fit(examples: list[Example], trees: int, seed: int) -> Forest:
+    features, labels = [row for row, _ in examples], [label for _, label in examples]
+    return fit_forest(
+        features,
+        labels,
+        trees=trees,
+        seed=seed,
+        learning_rate=0.07,
+        num_leaves=24,
+        feature_fraction=0.6,
+    )
+
+
+def _labelled_documents(
+    corpus: Path, papers: int, seed: int
+) -> Iterator[tuple[Document, set[float]]]:
+    folders = paper_folders(corpus)
+    for folder in random.Random(seed).sample(folders, min(papers, len(folders))):
+        # A short number, such as 0.5 or 90, is in many cells by chance.
+        values = {
+            x.value
+            for x in read_labels(folder)
+            if len(str(x.value).replace(".", "").strip("0")) > 2
+        }
+        for main in sorted(folder.glob("*.tex"))[: bool(values)]:
+            try:
+                yield read_latex(main, folder), values
+            except ReadError:
+                continue
+
+
+def _listed_entries(tables: list[ReadTable], values: set[float]) -> set[Entry]:
+    """The entries whose scores PwC lists. Empty where it lists the paper's baselines too."""
+    listed = set()
+    for value in values:
+        for table in tables:
+            holders = [e for e in table.entries if any(r.value == value for r in e.readings)]
+            listed.update(holders if len(holders) == 1 else ())
+    # A number may also stand in another table by chance, in a row that has no other listed score.
+    hits = {e: sum(reading.value in values for reading in e.readings) for e in listed}
+    most = max(hits.values(), default=0)
+    listed = {
+        entry for entry in listed if hits[entry] > 1 or (most < 3 and len(entry.readings) < 9)
+    }
+    for table in tables:
+        if len({entry.stem for entry in table.entries if entry in listed}) > 2:
+            return set()
+    return listed
+
+
+def _name_examples(paper: Paper, listed: set[Entry]) -> list[Example]:
+    """Only a paper whose listed rows carry a name says what that name is."""
+    rows = [
+        squeeze(entry.name) for entry in listed if not words.OWN.match(entry.name) and entry.name
+    ]
+    return [
+        (
+            features,
+            any(row.startswith(squeeze(name)) or row.endswith(squeeze(name)) for row in rows),
+        )
+        for name, features in (name_candidates(paper).items() if rows else ())
+    ]
+
+
+def _row_labels(tables: list[ReadTable], listed: set[Entry]) -> Iterator[float | None]:
+    """PwC lists only the best variant, so a row is another's only if it shares no stem with it."""
+    stems = {entry.stem.lower() for entry in listed} - {""}
+    for table in tables:
+        has_listed = any(entry in listed for entry in table.entries)
+        base_is_own = False
+        for entry in table.entries:
+            related = any(stem in entry.name.lower() for stem in stems)
+            marked = is_marked_own(entry, table.context)
+            variant = entry.stem.lower() in stems and not entry.is_cited
+            if not entry.extends:
+                base_is_own = entry in listed or marked or variant
+            if entry.unnamed or not has_listed:
+                yield None
+            elif entry in listed or marked or base_is_own:
+                yield 1
+            elif (related or entry.extends or words.OWN.search(entry.group)) and not entry.is_cited:
+                yield None
+            else:
+                yield (
+                    None if words.ABLATION.search(table.context.lead) and not entry.is_cited else 0
+                )
