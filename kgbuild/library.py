@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import closing
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -12,6 +12,9 @@ from kgbuild.pipeline.options import DEFAULT_TIMEOUT, Device, Options
 from kgbuild.read.source import ReadOptions
 
 if TYPE_CHECKING:
+    from sqlite3 import Connection
+
+    from kgbuild.browse.lookup import Details
     from kgbuild.graph.parameters import Value
     from kgbuild.pipeline.report import Progress, Report
     from kgbuild.status import Status
@@ -61,10 +64,52 @@ class Graph:
     def status(self) -> Status:
         """Counts, the sources that failed or were skipped, and corrections that match nothing."""
         from kgbuild.status import status
-        from kgbuild.store import connect_readonly
 
-        with closing(connect_readonly(self.path)) as connection:
+        with self._reading() as connection:
             return status(connection)
+
+    def boards(self, words: str = "") -> Rows:
+        """The boards that match the words, the best match first. With no words, all boards."""
+        from kgbuild.browse import find_boards
+
+        with self._reading() as connection:
+            return [board._asdict() for board in find_boards(connection, words)]
+
+    def leaderboard(self, words: str, *, limit: int | None = None, **filters: Any) -> Rows:
+        """The ranked rows of the board that loose words or a `board_id` name.
+
+        The filters are the fields of `kgbuild.browse.Filters`, such as `since=2020`.
+        """
+        from kgbuild.browse import Filters, leaderboard
+        from kgbuild.browse.ranking import as_rows
+
+        with self._reading() as connection:
+            columns, rows = as_rows([leaderboard(connection, words, Filters(**filters), limit)])
+        return [dict(zip(columns, row, strict=True)) for row in rows]
+
+    def compare(
+        self, datasets: str | Sequence[str] = (), methods: str | Sequence[str] = (), **filters: Any
+    ) -> Rows:
+        """The scores of methods on benchmarks. The filters are those of `leaderboard`."""
+        from kgbuild.browse import Filters, compare
+
+        with self._reading() as connection:
+            datasets, methods = _flatten([datasets]), _flatten([methods])
+            return compare(connection, datasets, methods, Filters(**filters)).dicts()
+
+    def show(self, name: str) -> Details:
+        """A result, a paper or an entity, with its evidence."""
+        from kgbuild.browse import show
+
+        with self._reading() as connection:
+            return show(connection, name)
+
+    def search(self, words: str) -> Rows:
+        """The boards, entities and papers that hold all the words."""
+        from kgbuild.browse import search
+
+        with self._reading() as connection:
+            return [hit._asdict() for hit in search(connection, words)]
 
     def sql(
         self,
@@ -95,6 +140,11 @@ class Graph:
         from kgbuild.graph.export import export
 
         export(self.path, format, Path(output) if isinstance(output, str | os.PathLike) else output)
+
+    def _reading(self) -> AbstractContextManager[Connection]:
+        from kgbuild.browse.sql import reading
+
+        return reading(self.path)
 
 
 def _flatten(paths: Iterable[PathLike | Iterable[PathLike]]) -> list[str]:

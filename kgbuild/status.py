@@ -33,7 +33,6 @@ def status(connection: sqlite3.Connection) -> Status:
         )
         return sorted(Problem(*row) for row in rows)
 
-    connection.execute("BEGIN")  # one snapshot, even beside an ingest
     unmatched = connection.execute(
         "SELECT correction_id, action, paper_id, original FROM corrections"
         " WHERE NOT applies ORDER BY correction_id"

@@ -14,9 +14,10 @@ from msgspec import structs
 
 from kgbuild.errors import KgbuildError, ReadError
 from kgbuild.extract.folder import model_version
+from kgbuild.formats import one_line
 from kgbuild.pipeline.machine import Job, Machine, Outcome, affordable_workers
 from kgbuild.pipeline.options import Options
-from kgbuild.pipeline.plan import Planner, Stored, Unchanged
+from kgbuild.pipeline.plan import Planner, Stored, Touched
 from kgbuild.pipeline.report import Problem, Progress, Report
 from kgbuild.pipeline.stages import Settings
 from kgbuild.pipeline.worker import WorkerDied
@@ -26,9 +27,9 @@ from kgbuild.read.dispatch import Read, check_readers
 from kgbuild.read.source import NotAPaper, Source
 from kgbuild.resolve import Linker, forget_missing, refresh, save_paper
 from kgbuild.store.copies import load_copy
-from kgbuild.store.records import ReadPaper
+from kgbuild.store.records import ReadPaper, Status
 from kgbuild.store.records import Source as Record
-from kgbuild.store.sources import known_sources, record_failure, restamp
+from kgbuild.store.sources import record_failure, restamp
 from kgbuild.store.writer import Store
 
 if TYPE_CHECKING:
@@ -51,11 +52,12 @@ def ingest(
             f"no PDF, LaTeX, archive, TEI or HTML file in {', '.join(map(str, paths))}"
         )
     version = model_version(options.model)
-    check_readers(options.read)
+    if not options.cluster:  # there, the workers need them and this machine does not
+        check_readers(options.read)
     with Store(db, create=bool(inputs)) as store:
         run = _Run(store, options, version, progress)
         run.read(sources, wanted)
-        run.forget_superseded(sources, [path.resolve() for path in paths if path.is_dir()])
+        run.forget_deleted(sources, [path.resolve() for path in paths if path.is_dir()])
         refresh(store, run.linker, lambda done, total: progress(Progress("ranking", done, total)))
     return run.report
 
@@ -70,32 +72,33 @@ class _Run:
         self._options = options
         self._model_version = version
         self._progress = progress
-        self._known = known_sources(store)
-        self._planner = Planner(self._known, options.read, options.force)
+        self._planner = Planner(store, options, version)
         self._in_hand: dict[Future[Outcome], tuple[Record, Job]] = {}
         self._resources = ExitStack()
         self._done = self._total = 0
 
     def read(self, sources: list[Source], wanted: list[arxiv.ArxivId]) -> None:
         downloads = self._store.path.resolve().with_suffix(".downloads")
-        at_hand = {each: arxiv.downloaded(each, downloads) for each in wanted}
-        to_fetch = [each for each in wanted if self._options.force or not at_hand[each]]
-        copies = find_sources(
-            path for each in wanted if each not in to_fetch if (path := at_hand[each])
-        )
-        by_key = {source.key: source for source in [*sources, *copies]}
+        at_hand = {} if self._options.force else arxiv.downloaded(wanted, downloads)
+        to_fetch = [each for each in wanted if each not in at_hand]
+        by_key = {source.key: source for source in [*sources, *find_sources(at_hand.values())]}
 
-        changed = [source for source in by_key.values() if not self._is_settled(source)]
+        changed = []
+        for source in by_key.values():
+            if record := self._planner.settled(source):
+                self._count(record)
+            else:
+                changed.append(source)
         elsewhere = [
             record
-            for record in self._known.values()
-            if record.path not in by_key and self._needs_model(record)
+            for record in self._planner.known.values()
+            if record.path not in by_key and self._planner.needs_model(record)
         ]
         self._total = len(changed) + len(to_fetch) + len(elsewhere)
         with self._resources:
             # These go first: saving a moved file drops the record of where it was.
             for record in elsewhere:
-                self._reuse(record, record)
+                self._reuse(record, record.path)
             self._collect(leave=0)
             for source in changed:
                 self._start(source)
@@ -105,28 +108,19 @@ class _Run:
         for problems in (self.report.failed, self.report.skipped, self.report.notices):
             problems.sort()
 
-    def forget_superseded(self, sources: list[Source], folders: list[Path]) -> None:
+    def forget_deleted(self, sources: list[Source], folders: list[Path]) -> None:
         """Drop the records, under these folders, of files that are gone."""
         found = {source.key for source in sources}
         above = set(folders)
         gone = [
             key
-            for key in self._known.keys() - found
+            for key in self._planner.known.keys() - found
             if not above.isdisjoint(Path(key).parents) and not os.path.lexists(key)
         ]
         forget_missing(self._store, gone)
 
-    def _needs_model(self, record: Record) -> bool:
-        return record.status == "ok" and record.model_version != self._model_version
-
-    def _is_settled(self, source: Source) -> bool:
-        record = self._planner.untouched(source)
-        if record is None or self._needs_model(record):
-            return False
-        self._count_unchanged(record)
-        return True
-
-    def _count_unchanged(self, record: Record) -> None:
+    def _count(self, record: Record) -> None:
+        """Count a source that gave nothing new."""
         problem = Problem(record.path, record.error or "")
         if record.status == "ok":
             self.report.unchanged += 1
@@ -148,25 +142,23 @@ class _Run:
 
     def _start(self, source: Source) -> None:
         try:
-            if source.problem:
-                raise source.problem
             plan = self._planner.plan(source)
         except ReadError as error:
             self._fail(Record(path=source.key, format=source.format), error, source.named)
             return
-        if isinstance(plan, Unchanged):
-            restamp(self._store, source.key, plan.new_stamp)
-            self._count_unchanged(plan.record)
+        if isinstance(plan, Touched):
+            restamp(self._store, source.key, plan.stamp)
+            self._count(plan.record)
             self._advance()
         elif isinstance(plan, Stored):
-            self._reuse(plan.record, plan.twin)
+            self._reuse(plan.record, plan.stored_at)
         else:
             self._submit(plan.record, source)
 
-    def _reuse(self, record: Record, twin: Record) -> None:
-        paper = load_copy(self._store.connection, twin.path)
-        if self._needs_model(twin):
-            self._submit(record, Read(paper.document, twin.format or "", twin.reader or ""))
+    def _reuse(self, record: Record, stored_at: str) -> None:
+        paper = load_copy(self._store.connection, stored_at)
+        if self._planner.needs_model(record):
+            self._submit(record, Read(paper.document, record.format or "", record.reader or ""))
         else:
             self._save(record, paper, was_read=False)
 
@@ -201,6 +193,7 @@ class _Run:
     def _save(
         self, record: Record, paper: ReadPaper, was_read: bool, notice: str | None = None
     ) -> None:
+        self._planner.known[record.path] = record
         if save_paper(self._store, record, paper, self.linker) is None:
             self.report.skipped.append(Problem(record.path, "you removed this paper"))
         elif was_read:
@@ -210,22 +203,19 @@ class _Run:
         problem = Problem(record.path, notice) if notice else None
         if problem:
             self.report.notices.append(problem)
-        self._advance(notice=problem)
+        self._advance(problem)
 
     def _fail(self, record: Record, error: ReadError, named: bool = True) -> None:
-        problem = Problem(record.path, str(error))
-        if isinstance(error, NotAPaper) and not named:
-            record_failure(self._store, record, problem.cause, status="skipped")
-            self.report.skipped.append(problem)
-            self._advance()
-        else:
-            record_failure(self._store, record, problem.cause, status="failed")
-            self.report.failed.append(problem)
-            self._advance(failure=problem)
+        status: Status = "skipped" if isinstance(error, NotAPaper) and not named else "failed"
+        record = structs.replace(record, status=status, error=one_line(error))
+        if record != self._planner.known.get(record.path):
+            record_failure(self._store, record, one_line(error), status)
+        self._count(record)
+        self._advance()
 
-    def _advance(self, failure: Problem | None = None, notice: Problem | None = None) -> None:
+    def _advance(self, notice: Problem | None = None) -> None:
         self._done += 1
-        self._progress(Progress("reading", self._done, self._total, failure, notice))
+        self._progress(Progress("reading", self._done, self._total, notice=notice))
 
     @cached_property
     def _runner(self) -> "Machine | Cluster":

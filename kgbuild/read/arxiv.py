@@ -66,16 +66,12 @@ def _id_of(match: re.Match[str] | None) -> ArxivId | None:
     return ArxivId(id, int(match["version"]) if match["version"] else None)
 
 
-def downloaded(wanted: ArxivId, folder: Path) -> Path | None:
-    """The newest earlier download of a paper."""
-    copies = [
-        (found.version or 0, path)
-        for path in folder.glob(wanted.id.replace("/", "_") + "*")
-        if (found := id_in_name(path.name))
-        and found.id == wanted.id
-        and wanted.version in (None, found.version)
-    ]
-    return max(copies)[1] if copies else None
+def downloaded(wanted: list[ArxivId], folder: Path) -> dict[ArxivId, Path]:
+    """The earlier download of each paper that has one: the newest, unless a version is wanted."""
+    copies = {found: path for path in folder.glob("*") if (found := id_in_name(path.name))}
+    for found in sorted(copies, key=lambda found: found.version or 0):
+        copies[ArxivId(found.id, None)] = copies[found]
+    return {each: copies[each] for each in wanted if each in copies}
 
 
 def download(wanted: ArxivId, folder: Path) -> Path:

@@ -21,7 +21,7 @@ class Read(Struct):
     document: Document
     format: str  # of the paper itself: for an archive, of what it holds
     reader: str
-    notice: str | None = None  # why another reader ran than the one asked for
+    notice: str | None = None  # what fell short, though the paper was read
 
 
 def check_readers(options: ReadOptions) -> None:
@@ -61,7 +61,13 @@ def _read(source: Source, options: ReadOptions) -> Read:
         return Read(read_html(source.path), "html", "html")
     from kgbuild.read.tei import read_tei
 
-    return Read(read_tei(source.path), "tei", "tei")
+    return _from_tei(read_tei(source.path), "tei", "tei")
+
+
+def _from_tei(document: Document, format: str, reader: str) -> Read:
+    empty = sum(not table.cells for table in document.tables)
+    notice = f"Grobid's TEI has no cells for {empty} of its tables; the built-in PDF reader may"
+    return Read(document, format, reader, f"{notice} read them" if empty else None)
 
 
 def _holds(path: Path, marker: bytes) -> bool:
@@ -75,7 +81,7 @@ def _read_pdf(source: Source, options: ReadOptions) -> Read:
     if options.grobid:
         from kgbuild.read.grobid import read_with_grobid
 
-        return Read(read_with_grobid(source.path, options.grobid), "pdf", "grobid")
+        return _from_tei(read_with_grobid(source.path, options.grobid), "pdf", "grobid")
     from kgbuild.read.pdf import read_pdf
 
     return Read(read_pdf(source.path), "pdf", "pdf")
