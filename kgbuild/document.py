@@ -95,3 +95,4 @@ class Document(Struct, omit_defaults=True):
     sections: list[Section] = []  # the abstract first, where there is one
     tables: list[Table] = []
     references: list[Reference] = []
+    notices: list[str] = []  # what the reader had to leave out, for the user to see
