@@ -68,6 +68,14 @@ LAYOUTS = {
         {"a.tex": paper("One"), "a.bib": "", "b/main.tex": paper("Two"), "c/paper.pdf": ""},
         ["a.tex", "b/main.tex", "c/paper.pdf"],
     ),
+    "a draft hides no library": (
+        {
+            "draft.tex": paper("One", r"\includegraphics{resnet.png}"),
+            "00README.txt": "",
+            "imagenet/resnet.pdf": "",
+        },
+        ["draft.tex", "imagenet/resnet.pdf"],
+    ),
     "a lone file needs no documentclass": ({"x/p.tex": "Text.", "x/notes.json": ""}, ["x/p.tex"]),
     "a commented input takes nothing in": (
         {"a.tex": paper("One", "% \\input{b}\n"), "b.tex": paper("Two")},
@@ -135,6 +143,12 @@ def test_links_are_followed_once_and_never_upwards(tmp_path):
     assert found(tmp_path, library) == ["elsewhere/two.pdf", "library/a/one.pdf"]
 
 
+@needs_links
+def test_a_link_to_a_main_file_finds_its_inputs(tmp_path):
+    (write(tmp_path, TREE) / "link.tex").symlink_to(tmp_path / "tree/main.tex")
+    assert kgbuild.read(tmp_path / "link.tex").sections[-1].text == "It works well."
+
+
 def test_a_figure_that_no_file_uses_is_still_no_paper(tmp_path):
     canvas = Canvas(str(tmp_path / "curve.pdf"), pagesize=(300, 200))
     canvas.drawString(20, 20, "Accuracy")
@@ -178,7 +192,7 @@ def test_an_archive_of_several_papers_is_refused_not_cut_to_one(tmp_path):
     with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
         archive.writestr("a.tex", paper("One"))
         archive.writestr("b.tex", paper("Two"))
-    with pytest.raises(kgbuild.ReadError, match="holds 2 papers; unpack it"):
+    with pytest.raises(kgbuild.ReadError, match="holds 2 papers; ingest them"):
         kgbuild.read(tmp_path / "all.zip")
 
 

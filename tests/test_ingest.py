@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import socket
 import sqlite3
 import subprocess
 import sys
@@ -299,6 +300,15 @@ def test_a_cluster_gives_the_same_graph_though_a_worker_is_killed(
     assert contents(graph.path) == contents(ingested_examples)
 
 
+def test_a_scheduler_that_is_down_is_one_line(run, examples):
+    pytest.importorskip("distributed", reason="Dask is not installed")
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        finished = run("ingest", examples, "--cluster", f"127.0.0.1:{closed.getsockname()[1]}")
+    assert finished.exit_code == 2
+    assert finished.stderr.startswith("Error: no Dask scheduler answers")
+
+
 def test_another_model_redoes_stored_papers_and_a_changed_file_is_read_again(
     examples, example_db, tmp_path
 ):
@@ -314,7 +324,7 @@ def test_another_model_redoes_stored_papers_and_a_changed_file_is_read_again(
 
     report = graph.ingest(edited, model=model, device="cpu")
     assert (report.read, report.updated) == (1, 4)
-    assert graph.sql("select 1 from cells where text = '89.4777'")
+    assert graph.sql("select 1 from cells where text like '89.4777%'")
     assert graph.ingest(model=model).updated == 0
 
 

@@ -86,7 +86,7 @@ def main(arguments: list[str] | None = None) -> None:
 def _discard_output() -> None:
     """Python flushes standard output once more at exit, which would fail again, aloud."""
     if sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
 
 def _fail(message: str) -> NoReturn:

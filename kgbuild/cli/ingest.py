@@ -33,7 +33,7 @@ def ingest(
     context: typer.Context,
     paths: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[PATH]...", help="Files, folders, archives, arxiv:ID, arXiv URLs."),
+        typer.Argument(metavar="PATH", help="Files, folders, archives, arxiv:ID, arXiv URLs."),
     ] = None,
     db: DbOption = DEFAULT_DB,
     jobs: Annotated[

@@ -5,15 +5,17 @@ Every Dask worker runs a `Machine` of its own, so the time limit and the outcome
 
 import asyncio
 import logging
+import socket
 import tempfile
 from collections.abc import Iterable
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, cast
 
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
+from distributed.comm import get_address_host_port
 
 import kgbuild
 from kgbuild.errors import KgbuildError, ReadError
@@ -26,10 +28,11 @@ from kgbuild.read.source import Source, SourceFormat
 from kgbuild.resolve import Linker
 
 _SECONDS_TO_CONNECT = 10
-_SECONDS_FOR_A_FIRST_WORKER = 300
+_SECONDS_FOR_A_FIRST_WORKER = 60
 _PAPERS_IN_HAND_PER_THREAD = 3
 _MOST_BYTES_TO_SEND = 1_000_000_000
 
+_Client: Any = Client  # most of its methods have no types
 Files = dict[str, bytes]  # content by relative path, with forward slashes
 
 
@@ -37,8 +40,10 @@ class Cluster:
     def __init__(self, address: str, settings: Settings, name: str) -> None:
         """`name` stands for this ingest, so that a new one replaces what a killed one left."""
         try:
-            self._client: Any = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
-        except (OSError, ValueError) as error:
+            # A Client that fails to connect hangs the exit, so knock first.
+            socket.create_connection(get_address_host_port(address), _SECONDS_TO_CONNECT).close()
+            self._client = _Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+        except (OSError, ValueError, NotImplementedError) as error:
             raise KgbuildError(
                 f"no Dask scheduler answers at {address}; start one with `dask scheduler`"
             ) from error
@@ -140,7 +145,7 @@ class _Plugin(WorkerPlugin):
 
 
 def _plugin(name: str) -> _Plugin:
-    plugin: _Plugin = get_worker().plugins[name]
+    plugin = cast(_Plugin, get_worker().plugins[name])
     if not plugin.matches:
         raise KgbuildError("a worker has another version of kgbuild; install the same everywhere")
     return plugin

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 
 # Loading the model costs a worker about as much as this many papers.
 _PAPERS_WORTH_A_WORKER = 10
+_MOST_NOTICES = 3  # for one paper
 
 
 def ingest(
@@ -44,7 +45,9 @@ def ingest(
 ) -> Report:
     """Read the inputs into the database, and redo whatever in it is out of date."""
     requests = {text: arxiv.id_in_request(text) for text in inputs}
-    paths = [Path(os.path.expanduser(text)) for text, found in requests.items() if not found]  # noqa: PTH111 (Path's raises for an unknown ~user)
+    # Path.expanduser raises for a name such as Word's "~$draft".
+    names = [os.path.expanduser(text) for text in inputs if not requests[text]]  # noqa: PTH111
+    paths = list(map(Path, names))
     wanted = sorted(set(filter(None, requests.values())), key=str)
     sources = find_sources(paths)
     if inputs and not sources and not wanted:
@@ -188,11 +191,9 @@ class _Run:
             record, format=read.format, reader=read.reader, model_version=self._model_version
         )
         paper = ReadPaper(read.document, outcome.extraction, outcome.linked)
-        self._save(record, paper, was_read=isinstance(job, Source), notice=read.notice)
+        self._save(record, paper, was_read=isinstance(job, Source))
 
-    def _save(
-        self, record: Record, paper: ReadPaper, was_read: bool, notice: str | None = None
-    ) -> None:
+    def _save(self, record: Record, paper: ReadPaper, was_read: bool) -> None:
         self._planner.known[record.path] = record
         if save_paper(self._store, record, paper, self.linker) is None:
             self.report.skipped.append(Problem(record.path, "you removed this paper"))
@@ -200,7 +201,8 @@ class _Run:
             self.report.read += 1
         else:
             self.report.updated += 1
-        problem = Problem(record.path, notice) if notice else None
+        notices = paper.document.notices if was_read else []
+        problem = Problem(record.path, "; ".join(notices[:_MOST_NOTICES])) if notices else None
         if problem:
             self.report.notices.append(problem)
         self._advance(problem)

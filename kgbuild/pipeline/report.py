@@ -26,4 +26,4 @@ class Report:
     unchanged: int = 0
     skipped: list[Problem] = field(default_factory=list)  # not papers, or removed by the user
     failed: list[Problem] = field(default_factory=list)
-    notices: list[Problem] = field(default_factory=list)  # read, but not as was asked
+    notices: list[Problem] = field(default_factory=list)  # read, but not in full or not as asked

@@ -4,11 +4,8 @@
 """
 
 import os
-import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
-
-from kgbuild.errors import ReadError
 
 if TYPE_CHECKING:
     from kgbuild.document import Document
@@ -28,19 +25,13 @@ def read(
 
     from kgbuild.read.arxiv import download, id_in_request
     from kgbuild.read.discover import find_sources
-    from kgbuild.read.dispatch import check_readers, read_source
+    from kgbuild.read.dispatch import check_readers, read_only_paper
     from kgbuild.read.source import ReadOptions
 
     if wanted := id_in_request(os.fspath(path)):
         with tempfile.TemporaryDirectory(prefix="kgbuild-") as scratch:
             return read(download(wanted, Path(scratch)), grobid=grobid, latexml=latexml)
     sources = find_sources([Path(path).expanduser()])
-    papers = [source for source in sources if not source.beside_tex]
-    if len(papers) != 1:
-        raise ReadError(f"{path} holds {len(papers)} papers, not one")
     options = ReadOptions(grobid, latexml)
     check_readers(options)
-    outcome = read_source(papers[0], options)
-    if outcome.notice:
-        warnings.warn(f"{path}: {outcome.notice}", stacklevel=2)
-    return outcome.document
+    return read_only_paper(sources, options, os.fspath(path)).document

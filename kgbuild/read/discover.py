@@ -39,7 +39,10 @@ _TEX_INPUT = re.compile(
     r".*\.(tex|ltx|latex|bbl|bib|sty|cls|def|clo|inc|tab|table|txt)|00readme.*|[^.]+", re.S
 )
 _TEX_SUPPORT = (".bbl", ".bib", ".bst", ".sty", ".cls")
-_FIGURE_FOLDER = re.compile(r"(fig|img|image|pic|plot|graphic|diagram|illustration|asset|logo)\w*")
+_FIGURE_FOLDER = re.compile(
+    r"(fig|figure|img|image|pic|picture|plot|graphic|diagram|illustration|asset|logo)s?\d*"
+)
+_ARXIV_MANIFESTS = ("00README.json", "00README.XXX")
 _IGNORED_FOLDERS = ("__MACOSX", "__pycache__", "node_modules", "site-packages")
 
 
@@ -55,9 +58,8 @@ def find_sources(paths: Iterable[Path]) -> list[Source]:
             folders.append(path.resolve())
         else:
             files.append(path.parent.resolve() / path.name)
-    found = {source.path: source for source in finder.under(folders)}
-    for source in finder.named(files):
-        found[source.path] = source
+    sources = map(finder.follow_link, [*finder.under(folders), *finder.named(files)])
+    found = {source.path: source for source in sources}
     return sorted(found.values(), key=lambda source: source.key)
 
 
@@ -156,11 +158,20 @@ class _Finder:
         parts = self._parts_of(sources)
         return [replace(source, named=True) for source in sources if source.path not in parts]
 
+    def follow_link(self, source: Source) -> Source:
+        """A link to a .tex file stands for that file, whose inputs are beside it."""
+        if source.format != "latex" or source.problem or not source.path.is_symlink():
+            return source
+        target = source.path.resolve()
+        if format_of(target) != "latex":
+            return source
+        return replace(source, path=target, files=self._closure(target))
+
     def _in(self, folder: Path) -> list[Source]:
         listing = self._list(folder)
         if listing.error:
             return [Source(folder, "unknown", (), problem=ReadError(listing.error))]
-        if id_in_name(folder.name) or "00readme" in listing.inputs:
+        if id_in_name(folder.name) or any(file.name in _ARXIV_MANIFESTS for file in listing.files):
             inputs = list(self._inputs_under(folder))
             if main := next((file for file in inputs if format_of(file) == "latex"), None):
                 return [self._tree(folder, main)]
@@ -190,28 +201,32 @@ class _Finder:
         is_project = bool(parts) or any(
             file.suffix.lower() in _TEX_SUPPORT for file in self._list(folder).files
         )
-        papers, side_matter = self._papers_among(candidates, folder, is_project)
+        papers, side_matter = self._papers_among(candidates, is_project)
 
-        texts = [file for source in candidates for file in source.files]
-        mentioned = {stem for file in texts for stem in self._mentions(file)}
+        own = [source for source in candidates if source.path.parent == folder]
+        mentioned = {stem for each in own for file in each.files for stem in self._mentions(file)}
         # A PDF named as a .tex file is typeset from it. Beside a lone .tex it is one more source.
-        typeset = texts if is_project else [source.path for source in side_matter]
-        mentioned.update(stem_of(file.name) for file in typeset)
-        others = [
-            replace(source, beside_tex=True)
-            for source in rest
-            if (source.format != "latex" or source.problem)
-            and not (is_project and isinstance(source.problem, NotAPaper))
-            and not (source.format == "pdf" and stem_of(source.path.name) in mentioned)
-            and not (is_project and has_side_name(source.path))
-        ]
+        typeset = {
+            each.files[0].with_suffix("") for each in (candidates if is_project else side_matter)
+        }
+
+        def goes_with_tex(source: Source) -> bool:
+            path = source.path
+            if source.format == "latex" and not source.problem:
+                return True
+            if is_project and (isinstance(source.problem, NotAPaper) or has_side_name(path)):
+                return True
+            is_figure = mentioned.issuperset(map(stem_of, path.relative_to(folder).parts))
+            return source.format == "pdf" and (is_figure or path.with_suffix("") in typeset)
+
+        others = [replace(each, beside_tex=True) for each in rest if not goes_with_tex(each)]
         if len(papers) == 1 or (is_project and self._are_drafts(papers)):
             return [self._tree(folder, papers[0].files[0]), *others]
         excluded = NotAPaper("a template, a supplement or part of a paper; name it to have it read")
         return papers + [replace(source, problem=excluded) for source in side_matter] + others
 
     def _papers_among(
-        self, candidates: list[Source], folder: Path, is_project: bool
+        self, candidates: list[Source], is_project: bool
     ) -> tuple[list[Source], list[Source]]:
         """Split the .tex files that no other takes in into papers and what only goes with them."""
 
@@ -224,12 +239,9 @@ class _Finder:
                 return False
             if tex.title and tex.has_abstract and tex.has_body:
                 return True
-            if is_project and main.parent == folder:
-                return tex.is_document and any(
-                    self._scan(file).has_front_matter for file in _tex_only(source.files)
-                )
             if is_project:
-                return tex.is_document and tex.has_front_matter
+                parts = map(self._scan, _tex_only(source.files))
+                return tex.is_document and any(part.has_front_matter for part in parts)
             return tex.is_document or tex.has_front_matter or tex.has_body
 
         papers = list(filter(is_paper, candidates))
@@ -245,7 +257,8 @@ class _Finder:
         title = self._scan(first.files[0]).title
         text = {file for file in _tex_only(first.files) if self._scan(file).has_body}
         return all(
-            self._scan(other.files[0]).title == title or not text.isdisjoint(other.files)
+            (title and self._scan(other.files[0]).title == title)
+            or not text.isdisjoint(other.files)
             for other in others
         )
 

@@ -1,7 +1,6 @@
 """Hand a source to the reader of its format. Each reader is imported when it is first needed."""
 
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 from msgspec import Struct
@@ -9,7 +8,7 @@ from msgspec import Struct
 from kgbuild.document import Document
 from kgbuild.errors import ReadError
 from kgbuild.read.arxiv import id_in_name
-from kgbuild.read.discover import find_sources, format_of
+from kgbuild.read.discover import find_sources
 from kgbuild.read.source import NotAPaper, ReadOptions, Source
 
 _MOST_WORDS_IN_A_FIGURE = 60
@@ -21,7 +20,6 @@ class Read(Struct):
     document: Document
     format: str  # of the paper itself: for an archive, of what it holds
     reader: str
-    notice: str | None = None  # what fell short, though the paper was read
 
 
 def check_readers(options: ReadOptions) -> None:
@@ -30,17 +28,59 @@ def check_readers(options: ReadOptions) -> None:
         from kgbuild.read.grobid import check_server
 
         check_server(options.grobid)
+    if options.latexml:
+        from kgbuild.read.latexml import check_installed
+
+        check_installed()
 
 
 def read_source(source: Source, options: ReadOptions) -> Read:
-    if source.problem:
-        raise source.problem
     try:
+        _check_is_paper(source)
         read = _read(source, options)
     except OSError as error:
         raise ReadError(error.strerror or str(error)) from error
     _identify(read.document, source)
     return read
+
+
+def read_only_paper(sources: list[Source], options: ReadOptions, place: str) -> Read:
+    """Read the one paper among the sources of a folder or an archive."""
+    if len(sources) > 1:
+        sources = [source for source in sources if _may_be_a_paper(source)]
+    papers = [source for source in sources if not source.beside_tex]
+    if not papers:
+        raise NotAPaper(f"{place} holds no paper")
+    if len(papers) > 1:
+        raise ReadError(f"{place} holds {len(sources)} papers; ingest them as a folder")
+    read = read_source(papers[0], options)
+    stem = papers[0].files[0].stem
+    if others := [each.path.name for each in sources if each.beside_tex and each.path.stem != stem]:
+        read.document.notices.append(f"its LaTeX was read, but not {', '.join(others[:3])}")
+    return read
+
+
+def _may_be_a_paper(source: Source) -> bool:
+    try:
+        _check_is_paper(source)
+    except (ReadError, OSError):
+        return False
+    return True
+
+
+def _check_is_paper(source: Source) -> None:
+    """Rule out what a folder holds besides papers."""
+    if source.problem:
+        raise source.problem
+    if source.format == "unknown":
+        raise NotAPaper("not a PDF, LaTeX, an archive of either, TEI or a page from ar5iv")
+    if source.format == "pdf" and source.beside_tex and _is_figure(source.path):
+        raise NotAPaper("a figure; name the file to have it read")
+    if source.format in _MARKERS and not source.named and ".tei" not in source.path.name:
+        marker, expected = _MARKERS[source.format]
+        with source.path.open("rb") as stream:
+            if marker not in stream.read(20_000_000).replace(b"\0", b""):
+                raise NotAPaper(f"not {expected}")
 
 
 def _read(source: Source, options: ReadOptions) -> Read:
@@ -50,11 +90,6 @@ def _read(source: Source, options: ReadOptions) -> Read:
         return _read_latex(source, options)
     if source.format == "archive":
         return _read_archive(source, options)
-    if source.format == "unknown":
-        raise NotAPaper("not a PDF, LaTeX, an archive of either, TEI or a page from ar5iv")
-    marker, expected = _MARKERS[source.format]
-    if not source.named and ".tei" not in source.path.name and not _holds(source.path, marker):
-        raise NotAPaper(f"not {expected}")
     if source.format == "html":
         from kgbuild.read.html import read_html
 
@@ -65,19 +100,12 @@ def _read(source: Source, options: ReadOptions) -> Read:
 
 
 def _from_tei(document: Document, format: str, reader: str) -> Read:
-    empty = sum(not table.cells for table in document.tables)
-    notice = f"Grobid's TEI has no cells for {empty} of its tables; the built-in PDF reader may"
-    return Read(document, format, reader, f"{notice} read them" if empty else None)
-
-
-def _holds(path: Path, marker: bytes) -> bool:
-    with path.open("rb") as stream:
-        return marker in stream.read(20_000_000).replace(b"\0", b"")
+    if empty := sum(not table.cells for table in document.tables):
+        document.notices.append(f"Grobid gave no cells for {empty} of its tables")
+    return Read(document, format, reader)
 
 
 def _read_pdf(source: Source, options: ReadOptions) -> Read:
-    if source.beside_tex and _is_figure(source.path):
-        raise NotAPaper("a figure; name the file to have it read")
     if options.grobid:
         from kgbuild.read.grobid import read_with_grobid
 
@@ -112,18 +140,17 @@ def _read_latex(source: Source, options: ReadOptions) -> Read:
 
     root = source.root
     main = (main_file(root) or source.files[0]) if source.path == root else source.path
-    if main == source.path and main.is_symlink() and format_of(main.resolve()) == "latex":
-        main = main.resolve()
-        root = main.parent
-    notice = None
-    if options.latexml:
-        from kgbuild.read.latexml import read_with_latexml
+    if not options.latexml:
+        return Read(read_latex(main, root), "latex", "latex")
+    from kgbuild.read.latexml import read_with_latexml
 
-        try:
-            return Read(read_with_latexml(main, root), "latex", "latexml")
-        except ReadError as error:
-            notice = f"read with the built-in reader, because LaTeXML failed: {error}"
-    return Read(read_latex(main, root), "latex", "latex", notice)
+    try:
+        return Read(read_with_latexml(main, root), "latex", "latexml")
+    except ReadError as error:
+        notice = f"read with the built-in reader, because LaTeXML failed: {error}"
+    document = read_latex(main, root)
+    document.notices.insert(0, notice)
+    return Read(document, "latex", "latex")
 
 
 def _read_archive(source: Source, options: ReadOptions) -> Read:
@@ -135,21 +162,9 @@ def _read_archive(source: Source, options: ReadOptions) -> Read:
         folder = Path(scratch, str(found).replace("/", "_") if found else "paper")
         folder.mkdir()
         unpack(source.path, folder)
-        members = [
-            member
-            for member in find_sources([folder])
-            if member.format != "archive" and not member.problem
-        ]
-        trees = [member for member in members if member.format == "latex"]
-        papers = trees or [member for member in members if member.format == "pdf"] or members
-        if not papers:
-            raise NotAPaper("the archive holds no paper")
-        count = sum(
-            member.format in ("latex", "pdf") and not member.beside_tex for member in members
-        )
-        if count > 1:
-            raise ReadError(f"the archive holds {count} papers; unpack it and ingest the folder")
-        return read_source(replace(papers[0], beside_tex=False), options)
+        # An archive in an archive could go on for ever.
+        members = [member for member in find_sources([folder]) if member.format != "archive"]
+        return read_only_paper(members, options, "the archive")
 
 
 def _identify(document: Document, source: Source) -> None:

@@ -9,7 +9,8 @@ _COMMENT = re.compile(rb"%(?<!\\%)[^\r\n]*")
 _COMMAND = re.compile(
     rb"\\(documentclass|documentstyle|(?:icml)?title|section|chapter|begin(?=\s?\{(?:doc|abs|tabu))"
     rb"|input|include(?:graphics|pdf|standalone)?|subfile|(?:sub)?(?:import|inputfrom|includefrom)"
-    rb"|usepackage|RequirePackage|bibliography|addbibresource|InputIfFileExists)(?![a-zA-Z@])"
+    rb"|usepackage|RequirePackage|bibliography|addbibresource|InputIfFileExists"
+    rb"|graphicspath)(?![a-zA-Z@])"
     rb"\*?\s{0,9}(?:\[[^\]]{0,500}\])?\s{0,9}"
     rb"(?:\{((?:[^{}]|\{[^{}]{0,200}\}){0,400}+)\}?(?:\{([^{}]{0,200})\})?|([\w./-]{1,200}))"
 )
