@@ -130,6 +130,15 @@ def test_a_change_to_an_input_file_changes_the_stamp_and_a_neighbour_does_not(tm
     assert stamp_after({"t/x.tex": "22"}) != first
 
 
+def test_notes_in_a_tree_are_no_part_of_its_content_but_an_input_of_any_kind_is(tmp_path):
+    def digest_after(files):
+        return find_sources([write(tmp_path, files)])[0].digest()
+
+    first = digest_after({"a.tex": paper("A", r"\input{scores.txt}"), "scores.txt": "1"})
+    assert digest_after({"todo.txt": "", "index/LOG": "x"}) == first
+    assert digest_after({"scores.txt": "2"}) != first
+
+
 @needs_links
 def test_links_are_followed_once_and_never_upwards(tmp_path):
     write(tmp_path, {"library/a/one.pdf": "", "elsewhere/two.pdf": "", "private.pdf": ""})

@@ -16,7 +16,7 @@ import pytest
 
 import kgbuild
 from kgbuild.extract.folder import PACKAGED
-from kgbuild.pipeline import machine
+from kgbuild.pipeline import ingest, machine
 from kgbuild.pipeline.worker import Worker
 
 VIEWS = (
@@ -235,6 +235,7 @@ def test_after_a_kill_the_next_run_gives_the_same_graph_by_the_batched_path(
     assert kept["cells"] == [row for row in whole["cells"] if row[0] == paper[0]]
 
     monkeypatch.setattr(machine, "SHARED_DEVICES", ("cpu",))
+    monkeypatch.setattr(ingest, "_LEAST_SECONDS_BETWEEN_RANKINGS", 0)
     report = kgbuild.Graph(db).ingest(examples, device="cpu")
     assert (report.read, report.unchanged) == (3, 1)
     assert contents(db) == whole

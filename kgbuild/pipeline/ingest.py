@@ -3,6 +3,7 @@
 import hashlib
 import os
 import platform
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, closing
@@ -26,6 +27,7 @@ from kgbuild.read.discover import find_sources
 from kgbuild.read.dispatch import Read, check_readers
 from kgbuild.read.source import NotAPaper, Source
 from kgbuild.resolve import Linker, forget_missing, refresh, save_paper
+from kgbuild.resolve.update import settle
 from kgbuild.store.copies import load_copy
 from kgbuild.store.records import ReadPaper, Status
 from kgbuild.store.records import Source as Record
@@ -38,6 +40,9 @@ if TYPE_CHECKING:
 # Loading the model costs a worker about as much as this many papers.
 _PAPERS_WORTH_A_WORKER = 10
 _MOST_NOTICES = 3  # for one paper
+# A long ingest also ranks along the way, so that its boards can be browsed before it ends.
+_LEAST_SECONDS_BETWEEN_RANKINGS = 60
+_MOST_SHARE_FOR_RANKING = 0.03
 
 
 def ingest(
@@ -79,6 +84,7 @@ class _Run:
         self._in_hand: dict[Future[Outcome], tuple[Record, Job]] = {}
         self._resources = ExitStack()
         self._done = self._total = 0
+        self._next_ranking = time.monotonic() + _LEAST_SECONDS_BETWEEN_RANKINGS
 
     def read(self, sources: list[Source], wanted: list[arxiv.ArxivId]) -> None:
         downloads = self._store.path.resolve().with_suffix(".downloads")
@@ -176,7 +182,15 @@ class _Run:
                 self._finish(*self._in_hand.pop(future), future.result())
             if len(self._in_hand) <= leave:
                 return
+            self._rank_if_due()
             wait(self._in_hand, timeout=0.5, return_when=FIRST_COMPLETED)  # Ctrl-C, on Windows
+
+    def _rank_if_due(self) -> None:
+        start = time.monotonic()
+        if start >= self._next_ranking:
+            settle(self._store, self.linker)
+            pause = (time.monotonic() - start) / _MOST_SHARE_FOR_RANKING
+            self._next_ranking = start + max(pause, _LEAST_SECONDS_BETWEEN_RANKINGS)
 
     def _finish(self, record: Record, job: Job, outcome: Outcome) -> None:
         if isinstance(outcome, ReadError):

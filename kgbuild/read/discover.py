@@ -35,8 +35,9 @@ _SIGNATURES: dict[SourceFormat, re.Pattern[bytes]] = {
     "archive": re.compile(rb"\x1f\x8b|PK\x03\x04|.{257}ustar", re.S),
     "latex": re.compile(rb"[^\0]*\\(documentclass|documentstyle|begin\{document\})"),
 }
+_TEX_PROPER = r".*\.(tex|ltx|latex|bbl|bib|sty|cls)|00readme\.(json|xxx)"
 _TEX_INPUT = re.compile(
-    r".*\.(tex|ltx|latex|bbl|bib|sty|cls|def|clo|inc|tab|table|txt)|00readme.*|[^.]+", re.S
+    rf"{_TEX_PROPER}|.*\.(def|clo|cfg|inc|tab|table|tbl|txt|tikz|pgf|\w+_t(ex)?)|[^.]+", re.S
 )
 _TEX_SUPPORT = (".bbl", ".bib", ".bst", ".sty", ".cls")
 _FIGURE_FOLDER = re.compile(
@@ -263,7 +264,12 @@ class _Finder:
         )
 
     def _tree(self, folder: Path, main: Path) -> Source:
-        files = (main, *(file for file in self._inputs_under(folder) if file != main))
+        inputs = [file for file in self._inputs_under(folder) if file != main]
+        # Notes and logs come and go, so they count only where the TeX refers to them.
+        if loose := {file for file in inputs if not re.fullmatch(_TEX_PROPER, file.name.lower())}:
+            stems = {stem for file in _tex_only([main, *inputs]) for stem in self._mentions(file)}
+            inputs = [file for file in inputs if file not in loose or stem_of(file.name) in stems]
+        files = (main, *inputs)
         is_lone = main.parent == folder and len(_tex_only(files)) == 1
         return Source(main if is_lone else folder, "latex", files)
 
