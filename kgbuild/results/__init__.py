@@ -33,7 +33,7 @@ def read_results(
     own = likely(chances)
     tables = read_tables(paper, own)
     features = entry_features(tables, chances)
-    assign_roles(tables, _forest(model, OWN_ROW_FOREST).probabilities(features).tolist())
+    assign_roles(tables, _forest(model, OWN_ROW_FOREST).probabilities(features).tolist(), own)
     for table in tables:
         name_methods(table.entries, table.context, own)
     entries = [entry for table in tables for entry in table.entries]

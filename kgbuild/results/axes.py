@@ -10,6 +10,7 @@ from kgbuild.results.context import Context
 from kgbuild.results.layout import Block, Line
 from kgbuild.results.names import Wording
 from kgbuild.results.numbers import is_missing, parse_numbers, parse_size
+
 from kgbuild.results.text import squeeze
 
 _QUANTITY = re.compile(
@@ -59,9 +60,10 @@ def is_not_a_score(text: str) -> bool:
 def read_axes(block: Block, columns: list[int], context: Context, own: list[str]) -> list[Axis]:
     """The axes around these score columns, the nearest to a score first."""
     rows = {cell.row for col in columns for cell in block.headers[col]}
-    axes = [Axis("header", row, "", []) for row in sorted(rows, reverse=True)]
+    corners = _level_names(block)
+    axes = [Axis("header", row, corners.get(row, ""), []) for row in sorted(rows, reverse=True)]
     others = sorted(block.headers.keys() - set(columns))
-    axes += [Axis("label", col, block.heading(col), []) for col in others]
+    axes += [Axis("label", col, _label_heading(block, col, corners), []) for col in others]
     axes += [Axis("group", depth, "", []) for depth in range(2)]
     for axis in axes:
         if axis.place == "header":
@@ -78,7 +80,47 @@ def read_axes(block: Block, columns: list[int], context: Context, own: list[str]
         axis.kind = axis.kind or _evident_kind(axis, block, context)
     for axis in reversed(axes):
         axis.kind = axis.kind or _remaining_kind(axis, axes, block, context)
+    if method := next((axis for axis in axes if axis.kind == "method"), None):
+        for axis in axes:
+            axis.kind = (
+                _beside_method(axis, method, axes, block) if axis.place == "label" else axis.kind
+            )
     return axes
+
+
+def _beside_method(axis: Axis, method: Axis, axes: list[Axis], block: Block) -> str:
+    """The kind of a label column, now that it is known where the methods are."""
+    if method.place == "header":
+        return (
+            "subset" if axis.kind == "detail" and axis.index in block.label_columns else axis.kind
+        )
+    if (
+        axis.kind == "dataset"
+        and axis.index > method.index
+        and not _is_crossed(axis, method, block)
+    ):
+        # Data that changes with the method is what it was trained on.
+        elsewhere = any(other.kind == "dataset" for other in axes if other is not axis)
+        return (
+            "setting"
+            if elsewhere or not re.match(r"(?i)(?:test|eval|data ?set)", axis.heading)
+            else "dataset"
+        )
+    return axis.kind
+
+
+def _level_names(block: Block) -> dict[int, str]:
+    """The corner may name each level of headings: "Dataset" above "Metric"."""
+    stack = block.headers[min(block.headers)]
+    names = {cell.row: cell.text for cell in stack[:-1] if _heading_kind(cell.text)}
+    if names and _heading_kind(stack[-1].text) == "metric":
+        names[stack[-1].row] = stack[-1].text
+    return names
+
+
+def _label_heading(block: Block, col: int, level_names: dict[int, str]) -> str:
+    cells = block.headers[col]
+    return " ".join(cell.text for cell in cells if level_names.get(cell.row) != cell.text)
 
 
 def _heading_kind(heading: str) -> str:
@@ -96,8 +138,10 @@ def _method_score(axis: Axis, block: Block, context: Context, own: list[str]) ->
         if axis.index in block.value_columns:
             return -9
         kind = _heading_kind(axis.heading)
-        score = {"method": 3.5, "": 1.2, "detail": 0.3, "setting": 0.3}.get(kind, -1.5)
-        if len(axis.cells) == 1 and len(block.lines) > 2:
+        # A corner that says "Dataset" or "Metric" often means the headings beside it.
+        ambiguous = -0.2 if axis.index == min(block.headers) else -1.5
+        score = {"method": 3.5, "": 1.2, "detail": 0.3, "setting": 0.3}.get(kind, ambiguous)
+        if len(axis.cells) == 1 and kind != "method":
             score -= 1
         score += len(axis.cells) / len(block.lines) / 2 - 0.1 * block.label_columns.index(
             axis.index
@@ -107,6 +151,7 @@ def _method_score(axis: Axis, block: Block, context: Context, own: list[str]) ->
         corner = _heading_kind(block.corner)
         score = -0.4 + 0.7 * (corner in ("method", "dataset", "metric") and axis.place == "header")
         score -= len(axis.cells) == 1 or axis.place == "group"
+        score += {"method": 2, "": 0}.get(_heading_kind(axis.heading), -2)
     stems = tuple(map(squeeze, own))
     if any(words.OWN.search(c.text) or squeeze(c.text).startswith(stems) for c in axis.cells):
         score += 2.5 if len(axis.cells) > 2 or axis.place == "header" else 1
@@ -147,13 +192,18 @@ def _evident_kind(axis: Axis, block: Block, context: Context) -> str:
             return "detail"
         if kind in ("setting", "subset") or axis.index in block.value_columns:
             return kind if kind in ("setting", "subset") else ""
-        if kind in ("metric", "dataset"):
-            return kind
     wordings = [context.names.describe(cell.text) for cell in axis.cells]
+    plain = not any(
+        is_quantity(cell.text.split()[0]) or cell.text.islower() for cell in axis.cells[:1]
+    )
+    if kind == "metric" or (
+        kind == "dataset" and plain and not re.search(r"(?i)(?<!test )data$", axis.heading)
+    ):
+        return kind
     unknown = [wording.rest for wording in wordings if _is_name(wording)]
     known = sum(bool(w.metric or w.higher_is_better is not None) for w in wordings if not w.dataset)
     datasets = sum(bool(wording.dataset) for wording in wordings)
-    if known and known >= 0.3 * len(wordings) and known >= datasets:
+    if known and known >= 0.25 * len(wordings) and known >= datasets:
         return "metric"
     if unknown and all(map(_DIRECTION.fullmatch, unknown)) and not datasets:
         return "subset"
@@ -161,7 +211,7 @@ def _evident_kind(axis: Axis, block: Block, context: Context) -> str:
     named = sum(bool(wording.dataset) or _is_name(wording) for wording in wordings)
     if datasets and likely >= (0.5 if len(context.datasets) == 1 else 0.25) * named:
         return "dataset"
-    return "task" if _share([bool(wording.task) for wording in wordings]) > 0.5 else ""
+    return "task" if _share([bool(wording.task) for wording in wordings]) >= 0.5 else ""
 
 
 def _is_name(wording: Wording) -> bool:
@@ -198,8 +248,13 @@ def _remaining_kind(axis: Axis, axes: list[Axis], block: Block, context: Context
         return "setting"
     if not unknown or any(wording.split for wording in wordings):
         return "subset"
-    if "metric" not in kinds and _share([context.names.is_metric(text) for text in unknown]) >= 0.5:
-        return "metric"
+
+    if "metric" not in kinds and _share([context.names.is_metric(t) for t in unknown]) >= 0.5:
+        return (
+            "subset"
+            if context.lead_metrics and not any(text in context.lead for text in unknown)
+            else "metric"
+        )
     if "dataset" not in kinds and len(context.datasets) != 1:
         listed = squeeze(" ".join(context.datasets))
         datasets = _share(
@@ -213,5 +268,5 @@ def _remaining_kind(axis: Axis, axes: list[Axis], block: Block, context: Context
     has_metric = "metric" in kinds or context.metrics or words.METRIC.search(block.corner)
     acronyms = _share([text.isupper() or bool(re.search(r"[@\d]", text)) for text in unknown]) > 0.5
     if not has_metric and axis is axes[0] and len(axis.cells) <= 8 and acronyms:
-        return "subset" if context.metric(None) and context.dataset else "metric"
+        return "subset" if context.metric() and context.dataset else "metric"
     return "subset"

@@ -2,11 +2,14 @@
 
 import math
 import re
+from collections import Counter
+
 
 from kgbuild.forest import Features, Forest
 from kgbuild.results import vocabulary as words
 from kgbuild.results.paper import Paper
 from kgbuild.results.text import squeeze
+from kgbuild.results.usage import suggests_dataset
 
 # A coined name has a second capital, or a digit, inside it.
 _COINED = r"(?:[A-Za-zα-ω\d][\w-]{0,30}[A-Z][\w-]*|[A-Z][A-Za-z]*-?\d[\w-]*)\+{0,2}"
@@ -20,8 +23,8 @@ _ABBREVIATION = re.compile(rf"\(({_COINED})\)")
 _TITLE_NAME = re.compile(r"((?:\S+ ){0,3}?\S+?) ?(?::| -+ | [–—] |$)")
 _MARKED = re.compile(rf"({_NAME}) ?\((?i:ours?)\)")
 _INTRODUCTION = 7000  # characters in which a paper names its method
-_MOST_CANDIDATES = 24
-_LIKELY = 0.4
+_MOST_CANDIDATES = 28
+_LIKELY = 0.45
 
 
 def name_candidates(paper: Paper) -> dict[str, Features]:
@@ -30,7 +33,8 @@ def name_candidates(paper: Paper) -> dict[str, Features]:
     introduction = paper.text[:_INTRODUCTION]
     titled = [match[1]] if (match := _TITLE_NAME.match(paper.title)) else []
     named = _NAMING.findall(introduction)
-    found = titled + named + _COINED_WORD.findall(opening) + _ABBREVIATION.findall(introduction)
+    found = titled + named + _COINED_WORD.findall(opening) + _table_names(paper)
+    found += _ABBREVIATION.findall(introduction)
     names = [
         name
         for name in dict.fromkeys(name.rstrip("-") for name in found)
@@ -60,10 +64,21 @@ def name_candidates(paper: Paper) -> dict[str, Features]:
             "net": bool(re.search(r"Net|[Ff]ormer|GAN|BERT", name)),
             "abbreviated": f"{name} (" in introduction,
             "inside_other": any(name != other and name in other for other in names),
+            "common_method": bool((entry := catalog.entry("method", name)) and entry.well_known),
             "dataset": bool(catalog.lookup("dataset", name)),
             "task": bool(catalog.lookup("task", name)),
         }
     return candidates
+
+
+def _table_names(paper: Paper) -> list[str]:
+    """The commonest names among the labels of the tables' last rows."""
+    found: Counter[str] = Counter()
+    for table in paper.document.tables:
+        last = max((cell.row for cell in table.cells), default=0)
+        labels = [c.text for c in table.cells if c.col < 2 and c.row > last - 3 and not c.citations]
+        found.update(match[0] for text in labels if (match := _COINED_WORD.search(text)))
+    return [name for name, _ in found.most_common(5)]
 
 
 def rank_own_names(paper: Paper, forest: Forest) -> dict[str, float]:
@@ -72,6 +87,10 @@ def rank_own_names(paper: Paper, forest: Forest) -> dict[str, float]:
     chances = dict(
         zip(candidates, forest.probabilities(list(candidates.values())).tolist(), strict=True)
     )
+    for name, signs in candidates.items():
+        # Few titles of the form "X: ..." are about anything but X, unless X is a dataset.
+        if signs["titled"] and ":" in paper.title and not suggests_dataset(paper.names.cues(name)):
+            chances[name] = max(chances[name], (1 + chances[name]) / 2 * (signs["of_most"] > 0.1))
     for table in paper.document.tables:
         for cell in table.cells:
             if cell.text.endswith(")") and (marked := _MARKED.fullmatch(cell.text)):

@@ -4,19 +4,27 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
+from itertools import pairwise
 
 from kgbuild.document import Table
 from kgbuild.extraction import EntityType
+from kgbuild.link.fold import fold
 from kgbuild.result import Split
 from kgbuild.results import vocabulary as words
 from kgbuild.results.names import Found, split_of
 from kgbuild.results.paper import TABLE_REFERENCE, Paper, named_metrics
-from kgbuild.results.text import sentences, squeeze
+from kgbuild.results.text import sentences
 
 _CLAUSE_END = re.compile(
-    r"[.;] |, (?:and |while |whereas )?(?=[a-z]|F1)| and (?=[a-zF1]+ (?:\w+ ){0,3}(?:for|on) )"
+    r"[.;] |[()]|, (?:and |while |whereas )?(?=[a-z]|F1)| and (?=[a-zF1]+ (?:\w+ ){0,3}(?:for|on) )"
 )
 _CONTRAST = re.compile(r"(?i)\b(?:than|vs|versus|without|w/o|both|different|denotes?|indicates?)\b")
+_ON = re.compile(r"\b[Oo]n (?:the )?$")
+_LIST_GAP = re.compile(r"(?: ?[(\[][^()\[\]]*[)\]]| \w+){0,2}(?:,|,? and|,? or| ?/| &) ?(?:the )?")
+_PLACE = re.compile(
+    r"(?<!based )(?<!stud(?:y|i) )(?<!studies )(?<!ablation )\b(?:on|for|of) (?:the )?"
+    r"([A-Z][\w+-]*(?: [A-Z\d][\w+-]*){0,3})(?: \[[^\]]*\])? (?:data ?set|benchmark|corpus|(?:test|val\w*|dev\w*) (?:set|split)|task\b)"
+)
 _LONGEST_CAPTION = 2000
 
 
@@ -69,12 +77,25 @@ class Context:
         self.citing = " ".join(s for s in citing if TABLE_REFERENCE.findall(s) == [table.number])
         self.section = paper.home_section(table)
         self.headings = paper.headings(self.section)
-        self._metrics: dict[str | None, str | None] = {}
+        self._metrics: dict[tuple[str, ...], str | None] = {}
+        self._datasets: dict[str, str | None] = {}
 
     def _stated(self, find: Callable[[str], list[Found]]) -> list[str]:
         """The names that the caption gives, or else the sentences that cite the table."""
         texts = (self.lead, self.caption, self.citing)
         return next((names for text in texts if (names := distinct(find(text)))), [])
+
+    def _tested_on(self, text: str) -> list[Found]:
+        """In "results on X with features from Y", only X. Lists stay whole."""
+        hits = self.names.tested_on(text) or [
+            Found(*match.span(1), match[1], fold("dataset", match[1]))
+            for match in _PLACE.finditer(text)
+            if text is self.lead and self.names.could_name_dataset(match[1])
+        ]
+        gaps = (text[first.end : second.start] for first, second in pairwise(hits))
+        placed = [hit for hit in hits if _ON.search(text, max(0, hit.start - 10), hit.start)]
+        listed = any(_LIST_GAP.fullmatch(gap) for gap in gaps)
+        return placed if placed and not listed else hits
 
     def _surroundings(self) -> list[str]:
         return [*self.headings, self.paragraphs, self.paper.section_text(self.section)]
@@ -88,7 +109,7 @@ class Context:
     @cached_property
     def datasets(self) -> list[str]:
         """A caption over several tables, "X (left) and Y (right)", names theirs in order."""
-        names = self._stated(self.names.tested_on)
+        names = self._stated(self._tested_on)
         tables = self.paper.document.tables
         shared = [t for t in tables if t.caption == self.table.caption] if len(names) > 1 else []
         if len(shared) == len(names) > 1 and re.search(r"(?i)\b(?:left|top)\b", self.caption):
@@ -97,7 +118,15 @@ class Context:
 
     @cached_property
     def metrics(self) -> list[str]:
-        return self._stated(named_metrics)
+        return (
+            self.lead_metrics
+            or self._stated(named_metrics)
+            or self._stated(self.names.unlisted_metrics)
+        )
+
+    @cached_property
+    def lead_metrics(self) -> list[str]:
+        return distinct(named_metrics(self.lead))
 
     @cached_property
     def dataset(self) -> str | None:
@@ -118,35 +147,55 @@ class Context:
                 return _only(names)
         return paper_task(self.paper) or dominant(self.names.find("task", self.paragraphs))
 
-    def metric(self, dataset: str | None) -> str | None:
-        if dataset not in self._metrics:
-            self._metrics[dataset] = _only(self.metrics) or self._find_metric(dataset)
-        return self._metrics[dataset]
+    def dataset_of(self, task: str) -> str | None:
+        """The dataset that the paper names together with a task."""
+        if task not in self._datasets:
+            about = [text for _, text in sentences(self.paper.experiments) if task in text]
+            self._datasets[task] = dominant(self.paper.datasets("\n".join(about)))
+        return self._datasets[task]
 
-    def _find_metric(self, dataset: str | None) -> str | None:
-        if self.metrics:
-            return self._metric_in_clause(dataset)
-        texts = (*self._surroundings(), self.paper.experiments)
-        for text in texts:
+    def metric(self, *anchors: str | None) -> str | None:
+        """The metric of the scores on a dataset, task or subset."""
+        known = tuple(filter(None, anchors))
+        if known not in self._metrics:
+            find = self._metric_in_clause if self.metrics else self._metric_in_prose
+            self._metrics[known] = _only(self.metrics) or find(known)
+        return self._metrics[known]
+
+    def _metric_in_prose(self, anchors: tuple[str, ...]) -> str | None:
+        for text in (*self._surroundings(), self.paper.experiments):
             reported = self.paper.reported(text)
-            about = [hits for sentence, hits in reported if dataset and dataset in sentence]
+            about = [hits for sentence, hits in reported if anchors and anchors[0] in sentence]
             if hits := [hit for hits in about or [hits for _, hits in reported] for hit in hits]:
-                if name := dominant(hits):
+                # One stray mention nearby does not outweigh the paper's account of its metrics.
+                stray = len(hits) == 1 and not about and text not in self.headings
+                if (name := dominant(hits)) and (not stray or self._is_usual(hits[0])):
                     return name
                 if about:
                     break
         return None
 
-    def _metric_in_clause(self, dataset: str | None) -> str | None:
+    def _is_usual(self, metric: Found) -> bool:
+        keys = [hit.key for _, hits in self.paper.reported(self.paper.experiments) for hit in hits]
+        return keys.count(metric.key) >= len(keys) / 4
+
+    def _metric_in_clause(self, anchors: tuple[str, ...]) -> str | None:
         """A caption may give each dataset its own: "F1 for QQP, and accuracy for the others"."""
         clauses = [
             (clause, names[0])
             for clause in _CLAUSE_END.split(f"{self.caption} {self.citing}")
             if len(names := distinct(named_metrics(clause))) == 1
         ]
-        own = [name for clause, name in clauses if dataset and squeeze(dataset) in squeeze(clause)]
+        own = [name for anchor in anchors for clause, name in clauses if anchor in clause]
         rest = [name for clause, name in clauses if re.search(r"other|rest\b|remaining", clause)]
-        return next(iter(own + rest), None)
+        whole_suite = len(self.datasets) == 1 and list(anchors) == self.datasets
+        return next(iter(own + ([] if whole_suite else rest)), None)
+
+    @cached_property
+    def language(self) -> str | None:
+        """The one language or language pair that the caption names. English goes without saying."""
+        name = _only(list(dict.fromkeys(words.LANGUAGES.findall(self.lead))))
+        return None if name == "English" else name
 
     @cached_property
     def split(self) -> Split | None:

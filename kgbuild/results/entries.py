@@ -24,6 +24,7 @@ class Entry:
     unnamed: bool = False  # the whole table names none
     group: str = ""
     details: list[str] = field(default_factory=list)  # its other labels: backbone, depth, ticks
+    summary: str = ""  # "reported", "mean" or "max"
     ticked: bool = False
     size: str = ""  # "7B", as its own cell gives it
     params: float | None = None
@@ -77,6 +78,8 @@ def new_entry(places: Places, method: Axis | None, line: Line) -> Entry:
             entry.size = cell.text
         elif axis.place == "group" or (across and method and axis.index < method.index):
             entry.group = f"{cell.text} {entry.group}".strip()
+        elif words.RUN_SUMMARY.fullmatch(cell.text):
+            entry.summary = cell.text
         elif axis.kind == "detail":
             entry.ticked |= is_tick(cell.text)
             entry.details += filter(None, [_detail(axis, cell)])
@@ -90,7 +93,8 @@ def _detail(axis: Axis, cell: Cell) -> str:
         return ""
     if words.TICK.fullmatch(text):
         return axis.heading
-    return f"{axis.heading} {text}".strip() if parse_numbers(text) else text
+    named = len(axis.heading) < 25 and (parse_numbers(text) or len(text) < 3)
+    return f"{axis.heading} {text}".strip() if named else text
 
 
 def read_size(places: Places, block: Block, across: int | None) -> float | None:
@@ -103,7 +107,7 @@ def read_size(places: Places, block: Block, across: int | None) -> float | None:
             for label in line.labels.values()
             if across in line.values and words.SIZE.search(label.text)
         ]
-    for heading, text in sizes:
+    for heading, text in sizes if len({text for _, text in sizes}) == 1 else ():
         if len(numbers := parse_numbers(text)) == 1:
             unit = re.search(r"(?<![A-Za-z])[KMBG](?![A-Za-z])|(?i:[mb]il)", heading)
             scale = SCALES.get((numbers[0].unit or (unit[0][0] if unit else "")).lower())

@@ -18,10 +18,12 @@ Places = list[tuple[Axis, Cell]]  # a score's headings and labels, the nearest f
 _CUTOFF = re.compile(r"(?:@ ?|(?:[kKnN]|t?IoU) ?= ?)?(\d*\.?\d+%?|L)")
 _OPEN_CUTOFF = re.compile(r" ?@ ?(?:[kKnN]|t?IoU)?$|(?<=-)[kKnN]$")
 _FAMILY = re.compile(r"(?i)(rouge|bleu|rank|top)-?|hits?|recall|precision|ndcg|m?ap|cmc|pass")
+_SHAPED_AP = re.compile(r"(m?AP) ?(b|bb|b?box|m|mk|mask)(?: ?(50|75|[SML]))?")
 _ALTERNATIVES = re.compile(r"(?<![\w@.&-])[\w@.&-]+(?: ?[/|] ?[\w@.&-]+)+")
+_WHOLE = re.compile(rf"{words.AVERAGE.pattern}|(?i:original|standard)")
 _GENERIC = re.compile(
     r"(?i)(?:(?:evaluation|target|downstream|eval\.?) )?"
-    r"(?:data ?set|metric|method|model|result|performance|task|evaluation|benchmark|score|measure)s?"
+    r"(?:data ?set|metric|method|model|result|performance|task|evaluation|benchmark|score|measure|value)s?"
 )
 
 
@@ -36,10 +38,13 @@ class Facts:
     higher_is_better: bool | None = None
     inferred: tuple[EntityType, ...] = ()
     headings: tuple[str, ...] = ()
+    lost_metric: bool = False  # the other columns or rows name theirs, and this one does not
 
 
-def gather_facts(places: Places, corner: str, context: Context) -> Facts:
+def gather_facts(places: Places, axes: list[Axis], corner: str, context: Context) -> Facts:
     facts = Facts(headings=(*(cell.text for axis, cell in places if axis.kind != "method"), corner))
+    present = {axis for axis, _ in places}
+    facts.lost_metric = any(axis.kind == "metric" and axis not in present for axis in axes)
     places = [(axis, cell) for axis, cell in places if not is_missing(cell.text)]
     numbered, metric = _numbered_metric(places, corner, context)
     for axis, cell in places:
@@ -47,18 +52,26 @@ def gather_facts(places: Places, corner: str, context: Context) -> Facts:
             continue
         if axis.kind == "method" or (axis.kind == "detail" and axis.place == "label"):
             _add_from_method(facts, axis, cell, context)
+        elif re.match(r"(?i)(?:pre-?)?train(?:ed|ing)? (?:on|with) ", cell.text):
+            facts.setting = join(facts.setting, cell.text)
+        elif axis.kind == "subset" and axis.place == "label" and cell.text.isdigit():
+            facts.subset = join(f"{axis.heading} {cell.text}".strip(), facts.subset)
         elif axis.kind == "setting" and axis.place == "label":
             facts.setting = join(facts.setting, _labelled_setting(axis.heading, cell.text))
         else:
             _add(facts, axis, context.names.describe(cell.text))
     in_corner = context.names.describe(corner)
     facts.metric = metric or facts.metric or next((m.text for m in find_metrics(corner)), None)
-    facts.dataset = facts.dataset or in_corner.dataset
+    facts.metric = _completed(facts.metric, axes, context) if facts.metric else None
+    if not any(corner == cell.text for axis in axes for cell in axis.cells):
+        facts.dataset = facts.dataset or in_corner.dataset
     if not facts.dataset:
         _add_dataset_from_text(facts, places, context)
     if facts.subset and facts.dataset:
-        parts = [part for part in facts.subset.split(", ") if not words.AVERAGE.fullmatch(part)]
+        parts = [part for part in facts.subset.split(", ") if not _WHOLE.fullmatch(part)]
         facts.subset = ", ".join(parts) or None
+    if not facts.subset and context.language and context.language not in (facts.dataset or ""):
+        facts.subset = context.language
     if not (facts.setting and words.SETTING.search(facts.setting)):
         stated = context.paper.setting_of(facts.dataset) if facts.dataset else None
         facts.setting = join(facts.setting, context.setting or stated)
@@ -70,16 +83,21 @@ def gather_facts(places: Places, corner: str, context: Context) -> Facts:
 def facts_of_part(facts: Facts, part: int, parts: int, context: Context) -> Facts:
     """The facts of one score of a cell, which may hold several: "45.2/49.7"."""
     if parts == 1:
-        if facts.metric:
+        if facts.metric or (facts.lost_metric and len(context.lead_metrics) != 1):
             return facts
         inferred = facts.inferred if context.metrics else (*facts.inferred, "metric")
-        return replace(facts, metric=context.metric(facts.dataset), inferred=inferred)
+        return replace(
+            facts, metric=context.metric(facts.dataset, facts.task, facts.subset), inferred=inferred
+        )
     for text in (*facts.headings, context.caption):
         if not (names := _alternatives(text, parts)):
             continue
         wording = context.names.describe(names[part])
         if wording.metric or (facts.metric and "/" in facts.metric and names[0] in facts.metric):
             return replace(facts, metric=wording.metric or names[part])
+        if facts.dataset and facts.dataset.endswith(f" {names[0]}"):  # "SQuAD 1.1/2.0"
+            version = facts.dataset.removesuffix(names[0]) + names[part]
+            return facts_of_part(replace(facts, dataset=version, subset=None), 0, 1, context)
         if wording.split or wording.setting or wording.dataset or text is not context.caption:
             single = replace(
                 facts,
@@ -135,6 +153,8 @@ def _add_from_method(facts: Facts, axis: Axis, cell: Cell, context: Context) -> 
     if words.TICK.fullmatch(cell.text):
         facts.setting = join(facts.setting, ", ".join(words.SETTING.findall(axis.heading)))
         return
+    if (summary := words.RUN_SUMMARY.fullmatch(cell.text)) and summary[2]:
+        facts.setting = join(facts.setting, "best run")
     said = f"{cell.text} {context.footnote(cell.marks) if axis.kind == 'method' else ''}"
     for match in words.SETTING.finditer(said):
         if not re.search(r"(?i)(?:w/o|without|no|not) $", said[: match.start()]):
@@ -175,9 +195,11 @@ def _add(facts: Facts, axis: Axis, wording: Wording) -> None:
 def _add_unknown(facts: Facts, axis: Axis, text: str) -> None:
     """A name that nothing knows is of the same kind as those beside it."""
     kind = "subset" if words.AVERAGE.fullmatch(text) and axis.kind != "detail" else axis.kind
-    if kind == "dataset" and not facts.dataset:
+    if words.ADDITION.fullmatch(text) and kind != "detail":
+        facts.setting = join(facts.setting, text)
+    elif kind == "dataset" and not facts.dataset:
         facts.dataset = text
-    elif kind == "metric" and not facts.metric:
+    elif kind == "metric" and not facts.metric and not is_quantity(text):
         facts.metric = text
     elif kind == "task":
         facts.task = facts.task or text
@@ -197,8 +219,32 @@ def _join_metrics(outer: str, inner: str | None) -> str:
     return inner or outer
 
 
+def _completed(metric: str, axes: list[Axis], context: Context) -> str:
+    """ "Top-1" may be an accuracy or an error, and "R" recall or ROUGE. The caption says which."""
+    if re.fullmatch(r"(?i)top.?\d+", metric):
+        kinds = {
+            "err" in name.lower() for name in context.metrics if re.search("(?i)acc|err", name)
+        }
+        return f"{metric} {'error' if kinds.pop() else 'accuracy'}" if len(kinds) == 1 else metric
+    headings = [cell.text for axis in axes if axis.kind == "metric" for cell in axis.cells]
+    if (shape := _SHAPED_AP.fullmatch(metric)) and any(
+        re.match(r"m?AP ?b", text) for text in headings
+    ):
+        # Beside the box AP, "APm" is the mask AP and not that of medium objects.
+        return f"{'box' if shape[2][0] == 'b' else 'mask'} {shape[1]}{shape[3] or ''}"
+    short = metric.rstrip(".").lower()
+    if len(short) > 4 or not short.isalpha() or words.METRIC.fullmatch(metric):
+        return metric
+    spelled = [name for name in context.metrics if name.lower().startswith(short)]
+    if len(spelled) == 1:
+        return spelled[0]
+    initials = {text[0] for text in headings}
+    names = [name for name in ("Precision", "Recall") if name.lower().startswith(short)]
+    return names[0] if names and initials >= {"P", "R"} else metric
+
+
 def _labelled_setting(heading: str, text: str) -> str | None:
-    if words.CROSS.fullmatch(text):
+    if words.CROSS.fullmatch(text) or text.lower() == "none":
         return None
     if words.TICK.fullmatch(text):
         return heading
@@ -214,9 +260,16 @@ def _add_dataset_from_text(facts: Facts, places: Places, context: Context) -> No
     if len(listed) > 1:
         # An average over several datasets belongs to none of them, but maybe to their suite.
         suites = [n for n in context.datasets if not any(squeeze(n) in name for name in listed)]
-        facts.dataset = suites[0] if len(suites) == len(context.datasets) == 1 else None
+        facts.dataset = (
+            suites[0]
+            if len(context.datasets) == len(suites) == 1 and suites[0] in context.lead
+            else None
+        )
         return
-    facts.dataset = context.dataset
+    tasks = any(axis.kind == "task" and len(axis.cells) > 1 for axis, _ in places)
+    by_task = tasks and facts.task and len(context.datasets) != 1
+    facts.dataset = context.dataset_of(facts.task or "") if by_task else context.dataset
+
     if not context.datasets:
         facts.inferred = ("dataset",)
     elif not facts.dataset and facts.subset:

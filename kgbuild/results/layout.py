@@ -91,9 +91,20 @@ def _header_depth(grid: list[Row], rules: tuple[int, ...]) -> int:
             break
         depth += 1
     # The first group row, or a first row without scores, follows the header directly.
-    while depth > 1 and _is_body_row(grid[depth - 1], depth - 1):
+    while depth > 1 and (
+        _is_body_row(grid[depth - 1], depth - 1) or _cuts_across(grid[depth - 1], grid[depth - 2])
+    ):
         depth -= 1
     return depth
+
+
+def _cuts_across(row: Row, above: Row) -> bool:
+    """Whether the row's first cell runs on under a column's heading, as no heading would."""
+    first = row[0]
+    if not first or not first.text or first.row_span > 1 or first.col_span == 1:
+        return False
+    last = above[first.col_span - 1]
+    return bool(last and last.text and last.col and len(first.text) > 20)
 
 
 def _is_body_row(row: Row, index: int) -> bool:

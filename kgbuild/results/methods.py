@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from kgbuild.result import Reading
 from kgbuild.results import vocabulary as words
 from kgbuild.results.context import Context, dominant
 from kgbuild.results.entries import Entry
@@ -51,14 +52,22 @@ def name_methods(entries: list[Entry], context: Context, own: Sequence[str]) -> 
     for entry, name in zip(entries, _tell_apart(entries, names), strict=True):
         for reading in entry.readings:
             reading.method_text = entry.name or None
-            reading.method = name
+            reading.method = _with_addition(name, reading, own)
+
+
+def _with_addition(name: str | None, reading: Reading, own: Sequence[str]) -> str | None:
+    """A baseline's score under "w/ X", where X is the paper's method, belongs to both."""
+    for heading in reading.column_headers:
+        added = words.ADDITION.fullmatch(heading) and any(known in heading for known in own)
+        if added and name and reading.role == "own" and heading not in name:
+            return f"{name} {heading}"
+    return name
 
 
 def _bare(entry: Entry) -> str:
     """Without "(ours)" and "(reproduced)"."""
-    name = _ASIDE.sub(
-        lambda match: "" if words.REPRODUCED.search(match[0]) else match[0], entry.name
-    )
+    name = _ASIDE.sub(lambda m: "" if words.REPRODUCED.search(m[0]) else m[0], entry.name)
+    name = re.sub(r"(?i)^\((ours)\)(?=[-+]| [-+])", r"\1", name)
     return tidy(_OWN_ASIDE.sub("", name)) or name
 
 
@@ -67,14 +76,17 @@ def _full_name(entry: Entry, context: Context, own: Sequence[str]) -> str | None
     if reading.role != "own":
         return _cited_name(entry, context.paper) or name or None
     if not name:
-        return _subject(context, own) if entry.unnamed else paper_method(context.paper, own)
+        subject = _subject(context, own) if entry.unnamed else None
+        return subject or paper_method(context.paper, own)
     has_name = any(squeeze(known) in squeeze(name) for known in own)
     if _OWN_PHRASE.search(name):
         if has_name:
             return tidy(_OWN_PHRASE.sub("", name)).lstrip("- ")
         method = paper_method(context.paper, own)
         return _OWN_PHRASE.sub(lambda _: method, name, count=1) if method else name
-    described = name.islower() or _VARIANT.fullmatch(name) or reading.ablation
+    plain = not re.search(r"\w[A-Z]|[A-Za-z]-?\d", name) and not context.names.is_method(name)
+    listed = reading.ablation or any(known in entry.group for known in own)
+    described = name.islower() or _VARIANT.fullmatch(name) or (listed and plain)
     subject = _subject(context, own) if described and not has_name else None
     return f"{subject} ({name})" if subject and squeeze(subject) not in squeeze(name) else name
 
@@ -83,19 +95,21 @@ def _subject(context: Context, own: Sequence[str]) -> str | None:
     """The method that a table is about when its labels name none."""
     if named := [name for name in own if name in context.caption]:
         return named[0]
-    methods = context.names.find("method", context.lead)
-    stated = dominant([hit for hit in methods if not hit.text.islower()])
-    if own:
-        return f"{own[0]} ({stated})" if stated else own[0]
-    return stated or _salient_method(context) or paper_method(context.paper, own)
+
+    return own[0] if own else _salient_method(context)
 
 
 def _salient_method(context: Context) -> str | None:
+    entities = context.paper.extraction.entities
+    salient = [e for e in entities if e.type == "method" and e.salient and not e.names[0].islower()]
     for text in (context.caption, context.paragraphs):
-        hits = [hit for hit in context.names.find("method", text) if not hit.text.islower()]
-        if name := dominant(hits):
+        hits = [
+            hit for hit in context.names.find("method", text) if re.search(r"\w[A-Z]", hit.text)
+        ]
+        named = [entity.names[0] for entity in salient if entity.names[0] in text]
+        if name := dominant(hits) or (named[0] if len(named) == 1 else None):
             return name
-    return None
+    return salient[0].names[0] if len(salient) == 1 else None
 
 
 def _cited_name(entry: Entry, paper: Paper) -> str | None:
@@ -137,7 +151,10 @@ def _tell_apart(entries: list[Entry], names: list[str | None]) -> list[str | Non
 
 def _benchmark(entry: Entry) -> tuple[object, ...]:
     """What its scores have in common, so that a method's rows for two datasets are no namesakes."""
-    fields = ((r.dataset_text, r.subset, r.metric_text, r.split, r.setting) for r in entry.readings)
+    fields = (
+        (r.dataset_text, r.subset, r.metric_text, r.split, r.setting, r.role)
+        for r in entry.readings
+    )
     return tuple(
         values[0] if len(set(values)) == 1 else None for values in zip(*fields, strict=True)
     )

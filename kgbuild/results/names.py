@@ -21,7 +21,7 @@ _NAME_BEFORE = re.compile(
     rf"(?<![\w-])({_WORD}(?: {_WORD}| v?\d[\w.]*){{0,3}})(?: \(({_WORD})\))?(?: \[[^\]]*\]| \([^()]*\d\))?$"
 )
 _NAME_AFTER_ON = re.compile(
-    rf"(?<!based)(?<!tudy)(?<!tudies)(?<!lation) on (?:the )?({_WORD}(?: v?\d[\w.]*\w)?)"
+    rf"(?<!based)(?<!tudy)(?<!tudies)(?<!lation) on (?:the )?({_WORD}(?: v?\d[\w.]*\w)?)(?![\w-]| [A-Z][a-z])"
 )
 _NOT_A_NAME = re.compile(
     r"(?:(?:The|This|That|These|Those|An?|Our|Each|Both|All|In|On|For|Of|To|With|Other|New|Large|Two"
@@ -29,14 +29,28 @@ _NOT_A_NAME = re.compile(
     r"|English|Chinese|German|RGB|RGB-D|NLP|NER|QA|Public|Existing|Different|Standard|Results?|[GCT]PUs?"
     r"|Evaluation|Validation|Large-[Ss]cale|Open|OOD|Multiple|Various|Source|Target)(?: |$))+"
 )
-_UNIT = re.compile(r"[(\[] ?(?:in )?(?:%|dB|[mc]?m|°|×? ?10[-^⁻\d²³⁴]*|) ?[)\]]|(?<!\d)(?<!\d )%")
+_UNIT = re.compile(
+    r"[(\[] ?(?:in )?(?:%|dB|[mc]?m|°|×? ?10[-^⁻\d²³⁴]*|) ?[)\]]|(?<!\d)(?<!\d )%|\(?± ?(?i:std|s\.?d|s\.?e)\w*\.?\)?"
+)
+_COUNTS = re.compile(r"\((?:[\d.,]+[kKM] ?/? ?)+\)")
 _PRETRAINING = re.compile(r"pre-? ?train\w* (?:\w+ ){0,3}$", re.IGNORECASE)
 _TRAINING = re.compile(r"(?:train|tun|transferr?)(?:ed|ing) (?:\w+ ){1,3}$|from $", re.IGNORECASE)
 _USED_AS_SOURCE = re.compile(r"[- ](?:pre-? ?train|→|init|features|weights)", re.IGNORECASE)
 _VERSION = re.compile(
-    r"[- ]?(?:(?:19|20)\d\d|['’]\d\d|[vV]\.? ?\d(?:\.\d)?|\d\.\d)(?![\w%]|\.\d)"
+    r"(?: [A-Z]{2,6}(?= (?:19|20)))?[- ]?(?:(?:19|20)\d\d|['’]\d\d|[vV]\.? ?\d(?:\.\d)?|\d\.\d)(?![\w%]|\.\d)"
     r"|(?:-[A-Z\d][A-Za-z\d]*)+|\++(?!\w)"
 )
+_PHRASE = r"(?:[\w@-]+ ){0,2}?[\w@-]+"
+_REPORTED = re.compile(
+    rf"(?:in terms of|measured (?:by|in|with)|metric is|[Ww]e report|[Nn]umbers are) (?:the )?({_PHRASE})"
+    r"(?=[.,;]| \(| (?:on|for|of|over|in|across|with)\b|$)"
+    rf"|^({_PHRASE}) \((?:in )?%\)"
+)
+_NOT_REPORTED = re.compile(
+    r"(?i)result|performance|compar|experiment|ablation|evaluation|number|mean$|average[d]?$|\bbest|\ball\b"
+    r"|\b(?:from|taken|reported|obtained|both|and|our|in$|the$|metrics?$|time|speed|param\w+)"
+)
+_CAPITAL_BEFORE = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+ $")  # the tail of a longer name
 _FILLER = re.compile(r"(?i)\b(?:results?|on|the|data ?set|benchmark)\b")
 
 
@@ -108,13 +122,22 @@ class Names:
             distinctive = len(text) > 5 and not text.isalpha() and not text.islower()
             if (entry.well_known and len(text) > 2) or distinctive or tagged == "dataset":
                 return True
-        if text.islower() and not entry:
-            return False
-        return suggests_dataset(self.cues(text)) and (bool(entry) or tagged in (None, "dataset"))
+        cues = self.cues(text)
+        if text.islower() or text.lower() in self.catalog.common_words:
+            return bool(entry or tagged == "dataset") and bool(
+                cues["data"] or cues["listed"] or (entry and entry.well_known and cues["on"])
+            )
+        named = any(cues[cue] for cue in ("data", "data_defined", "listed", "cited"))
+        backed = bool(entry) or tagged == "dataset" or (named and not tagged)
+        return backed and suggests_dataset(cues)
 
     def may_be_dataset(self, text: str) -> bool:
         tagged = self._entity_types.get(squeeze(text)) == "dataset"
-        return tagged or bool(self.catalog.lookup("dataset", text)) or self.is_dataset(text)
+        return (
+            tagged
+            or bool(self.catalog.lookup("dataset", text))
+            or suggests_dataset(self.cues(text))
+        )
 
     def is_metric(self, text: str) -> bool:
         entry = self.catalog.entry("metric", text)
@@ -122,6 +145,21 @@ class Names:
             return True
         tagged = self._entity_types.get(squeeze(text)) == "metric"
         return tagged or suggests_metric(self.cues(text))
+
+    def unlisted_metrics(self, text: str) -> list[Found]:
+        """The metrics of a caption that the vocabulary lacks."""
+        spans = [(hit.start, hit.end) for hit in self.find("metric", text)] or [
+            match.span(match.lastindex or 0)
+            for match in _REPORTED.finditer(text)
+            if not _NOT_REPORTED.search(match[0]) and not self.find("dataset", match[0])
+        ]
+        for entity in self._extraction.entities if not spans else ():
+            named = [name for name in entity.names if entity.type == "metric" and name in text]
+            for name in [
+                name for name in named if len(name) > 2 and not _NOT_REPORTED.search(name)
+            ][:1]:
+                spans.append((text.index(name), text.index(name) + len(name)))
+        return [Found(a, b, text[a:b], fold("metric", text[a:b])) for a, b in sorted(spans)]
 
     def is_method(self, text: str) -> bool:
         if self._entity_types.get(squeeze(text)) == "method" and not text.islower():
@@ -137,17 +175,26 @@ class Names:
             if match := _NAME_BEFORE.search(self._text, max(0, word.start() - 80), word.start()):
                 common = _NOT_A_NAME.match(match[1])
                 name = match[1][common.end() if common else 0 :]
-                if len(name) > 2 and not name.split()[0].isdigit():
+                # "QA datasets" is a kind of dataset, "X and Y datasets" are two.
+                listed = self._text.endswith((" and ", ", "), 0, match.start())
+                if (
+                    (listed or word[0][-2:] not in ("ts", "ks"))
+                    and len(name) > 2
+                    and not name.split()[0].isdigit()
+                ):
                     found |= {spelling: name for spelling in (name, match[2]) if spelling}
         for entity in self._extraction.entities:
             if entity.type == "dataset" and entity.salient:
                 named = [name for name in entity.names if len(name) > 2 and not name.islower()]
                 found |= {name: name for name in named if not _NOT_A_NAME.fullmatch(name)}
-        return {
-            spelling: name
-            for spelling, name in found.items()
-            if not self.catalog.lookup("task", name) and not self.cues(name)["task_defined"]
-        }
+        return {spelling: name for spelling, name in found.items() if self._stands_for_data(name)}
+
+    def _stands_for_data(self, name: str) -> bool:
+        """An ordinary word before "dataset" mostly describes it, unless it does so throughout."""
+        cues = self.cues(name)
+        if self.catalog.lookup("task", name) or cues["task_defined"]:
+            return False
+        return name.lower() not in self.catalog.common_words or cues["data"] > cues["mentions"] / 2
 
     def find(self, type: EntityType, text: str) -> list[Found]:
         """The datasets, tasks or methods of a text, in order."""
@@ -166,7 +213,14 @@ class Names:
             if spelling in text:
                 key = self.catalog.name("dataset", name).key
                 matches = re.finditer(rf"(?<![\w-]){re.escape(spelling)}(?!\w)", text)
-                found["dataset"] += [Found(*match.span(), spelling, key) for match in matches]
+                found["dataset"] += [
+                    Found(*match.span(), spelling, key)
+                    for match in matches
+                    if not (
+                        spelling.istitle()
+                        and _CAPITAL_BEFORE.search(text, max(0, match.start() - 20), match.start())
+                    )
+                ]
         found["dataset"] += [
             Found(*match.span(1), match[1], self.catalog.name("dataset", match[1]).key)
             for match in _NAME_AFTER_ON.finditer(text)
@@ -175,12 +229,14 @@ class Names:
         found["dataset"] = _longest([_with_version(hit, text) for hit in found["dataset"]])
         return found
 
+    def could_name_dataset(self, name: str) -> bool:
+        other = self.is_method(name) or self.catalog.lookup("task", name)
+        return not (other or _NOT_A_NAME.match(name) or words.METRIC.search(name))
+
     def _is_unlisted_dataset(self, name: str) -> bool:
         """For the name in "results on X"."""
-        if _NOT_A_NAME.match(name) or words.METRIC.search(name) or self.is_method(name):
-            return False
-        coined = re.search(r"\w[A-Z\d]", name) and not self.catalog.lookup("task", name)
-        return bool(coined or self.catalog.lookup("dataset", name)) and self.is_dataset(name)
+        coined = re.search(r"\w[A-Z\d]", name) or self.catalog.lookup("dataset", name)
+        return bool(coined) and self.could_name_dataset(name) and suggests_dataset(self.cues(name))
 
     def tested_on(self, text: str) -> list[Found]:
         """The datasets of a text, without those that it names as training data."""
@@ -205,7 +261,9 @@ class Names:
         elif better := words.BETTER.search(text):
             higher = bool(better[1])
         rest = words.CITATION.sub("", words.BETTER.sub("", words.ARROW.sub(" ", text)))
-        rest = tidy(_UNIT.sub("", rest))
+        rest = tidy(_COUNTS.sub("", _UNIT.sub("", rest)))
+        if words.ADDITION.fullmatch(rest) and not words.METRIC.search(rest):
+            return Wording(higher_is_better=higher, rest=rest)
         setting = ", ".join(words.SETTING.findall(rest)) or None
         if setting:
             rest = tidy(
@@ -214,7 +272,9 @@ class Names:
             rest = rest.strip("+- ")
         split = split_of(rest)
         if split and not words.NAMED_TEST.search(rest):
-            rest = re.sub(r"(?i)\b(?:set|split)\b|\bon\b", "", words.SPLITS[split].sub(" ", rest))
+            rest = re.sub(
+                r"(?i)\b(?:(?:sub)?set|split)\b|\bon\b", "", words.SPLITS[split].sub(" ", rest)
+            )
             rest = tidy(rest).strip("-. ")
         dataset = task = None
         if not _is_metric_name(rest):

@@ -18,7 +18,7 @@ TABLE_REFERENCE = re.compile(
 _ABOUT_EXPERIMENTS = re.compile(r"(?i)experiment|evaluat|result|data|metric|set-?up|benchmark")
 _NOT_A_METRIC = re.compile(
     r"(?i)standard errors?|errors? (?:bars?|analysis|propagation)|(?:half|mixed|full|-bit)[- ]precision"
-    r"|recall(?= that)|accuracy(?= in terms of|,? measured)"
+    r"|recall(?= that| positions| points)|accuracy(?= in terms of|,? measured)"
 )
 # These are also ordinary words. They name a metric only where a sentence reports something.
 _ORDINARY_METRIC = re.compile(r"(?i)errors?|precision|recall|correlations?|accurac\w+|specificity")
@@ -104,7 +104,7 @@ class Paper:
     def datasets(self, text: str) -> list[Found]:
         """The datasets of running text that the paper uses as such, not "WordNet features"."""
         hits = self.names.tested_on(text)
-        return [hit for hit in hits if suggests_dataset(self.names.cues(hit.text))] or hits
+        return [hit for hit in hits if suggests_dataset(self.names.cues(hit.text))]
 
     def reported(self, text: str) -> list[tuple[str, list[Found]]]:
         """The sentences of running text that name a metric, each with its metrics."""

@@ -6,16 +6,17 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from kgbuild.forest import Features
+from kgbuild.result import Reading, Role
 from kgbuild.results import vocabulary as words
 from kgbuild.results.context import Context
 from kgbuild.results.entries import Entry
 from kgbuild.results.text import sentences, squeeze
 
 _COMPARISON = re.compile(
-    r"(?i)state.of.the.art|\bsota\b|(?:previous|prior|existing|other) (?:\w+ )?(?:method|work|approach|model|system)"
+    r"(?i)state.of.the.art|\bsota\b|(?:previous|prior|existing|other|baseline) (?:\w+ )?(?:method|work|approach|model|system)"
 )
 _VARIATION = re.compile(
-    r"(?i)\b(?:different|various|varied|variants|number of)\b(?! (?:\w+ )?(?:method|model|approach|algorithm|data|bench|system|task|categor|class|lang|metric))"
+    r"(?i)\b(?:different|various|varied|variants)\b(?! (?:\w+ )?(?:method|model|approach|algorithm|data|bench|system|task|categor|class|lang|metric|split))"
 )
 _OTHERS = re.compile(
     r"(?i)human|oracle|random|chance|majority|previous|prior|sota|state.of|published|et al|upper"
@@ -23,8 +24,12 @@ _OTHERS = re.compile(
 _ALL_RERUN = re.compile(
     r"(?i)\b(?:all|every|the) (?:\w+ ){0,2}(?:baselines|methods|models|results|benchmarks|numbers)\b"
     r".{0,40}\b(?:re-?(?:produced|implemented|run|trained|evaluated)|our own (?:evaluation|implementation))"
+    r"|^[^.]{0,40}\bre-?(?:evaluation|implementation|production)s?\b"
     r"|\b[Ww]e re-?(?:produce|implement|run|ran|train|evaluate)\w* (?:all|the baselines)"
 )
+
+
+_ASIDE = re.compile(r" ?\(.*")
 
 
 @dataclass
@@ -97,6 +102,7 @@ def _own_signs(entry: Entry, context: Context, chances: dict[str, float]) -> dic
     in_abstract, in_text = paper.claimed_values
     signs: dict[str, float] = {
         "marked": is_marked_own(entry, context),
+        "group_name": max((c for own, c in chances.items() if own in entry.group), default=0),
         "group_marked": bool(words.OWN.search(entry.group)),
         "reproduced": is_reproduced(entry, context),
         "cited": entry.is_cited,
@@ -149,30 +155,78 @@ def is_ablation_table(table: ReadTable, rivals: set[str]) -> bool:
         return False
     if words.ABLATION.search(context.lead):
         return True
-    if len(others) > 1 or len(entries) < 2:
+    if len(others) > 1 or len(entries) < 2 or _COMPARISON.search(context.lead):
         return False
     varied = _VARIATION.search(context.lead) or all(entry.unnamed for entry in entries)
     ticked = sum(entry.ticked for entry in entries) > 1 and len({e.stem for e in entries}) < 3
     return bool(varied or ticked or any(map(words.ABLATION.search, context.headings)))
 
 
-def assign_roles(tables: list[ReadTable], chances: list[float]) -> None:
+def assign_roles(tables: list[ReadTable], chances: list[float], own: list[str]) -> None:
     """Fill in `role` and `ablation`. `chances` says of each entry how likely it is to be own."""
     entries = [entry for table in tables for entry in table.entries]
-    chance = dict(zip(entries, chances, strict=True))
-    rivals = {squeeze(entry.name) for entry in entries if entry.is_cited and chance[entry] < 0.5}
+    chance = _agree_across_tables(dict(zip(entries, chances, strict=True)))
+    rivals = {
+        squeeze(entry.name)
+        for table in tables
+        for entry in table.entries
+        if chance[entry] < 0.3 and (entry.is_cited or _is_cited_in_prose(entry, table.context))
+    }
     for table in tables:
         context = table.context
         varies = is_ablation_table(table, rivals)
-        rerun = _all_rerun(context)
+        all_rerun = _all_rerun(context)
+        some_reported = any(_is_reported(entry) for entry in table.entries)
         for entry in table.entries:
             rival = entry.is_cited or squeeze(entry.name) in rivals or _OTHERS.match(entry.name)
-            own = chance[entry] >= 0.5 or entry.unnamed or (varies and not rival)
-            own |= is_marked_own(entry, context)
-            reproduced = rerun or is_reproduced(entry, context)
+            plainly_own = entry.unnamed or (not rival and (varies or _bears_name(entry, own)))
+            is_own = chance[entry] >= 0.5 or plainly_own or is_marked_own(entry, context)
+            rerun = all_rerun or is_reproduced(entry, context) or (some_reported and entry.summary)
+            role: Role = "reproduced" if rerun and not _is_reported(entry) else "quoted"
             for reading in entry.readings:
-                reading.role = "own" if own else "reproduced" if reproduced else "quoted"
-                reading.ablation = own and (varies or bool(words.REMOVAL.search(entry.name)))
+                reading.role = "own" if is_own else role
+                reading.ablation = is_own and (varies or bool(words.REMOVAL.search(entry.name)))
+                _apply_addition(reading, own, varies)
+
+
+def _agree_across_tables(chance: dict[Entry, float]) -> dict[Entry, float]:
+    """A name means one method throughout a paper, so its clearest row counts for the others."""
+    by_name = defaultdict(list)
+    for entry, value in chance.items():
+        if entry.name and not entry.extends and not entry.is_cited:
+            by_name[_ASIDE.sub("", entry.name)].append(value)
+    return {
+        entry: (value + sum(same) / len(same) + max(same)) / 3
+        if not entry.is_cited and (same := by_name.get(_ASIDE.sub("", entry.name)))
+        else value
+        for entry, value in chance.items()
+    }
+
+
+def _is_cited_in_prose(entry: Entry, context: Context) -> bool:
+    cues = context.names.cues(entry.name)
+    return cues["cited"] > cues["mentions"] / 3 and not entry.name.islower()
+
+
+def _bears_name(entry: Entry, own: list[str]) -> bool:
+    return any(
+        re.search(rf"(?:^|\+ ?|w/ ?){re.escape(name)}(?![a-z])", entry.name) or name in entry.group
+        for name in own[:1]
+    )
+
+
+def _is_reported(entry: Entry) -> bool:
+    summary = words.RUN_SUMMARY.fullmatch(entry.summary)
+    return bool(summary and summary[1]) or "(reported)" in entry.text
+
+
+def _apply_addition(reading: Reading, own: list[str], varies: bool) -> None:
+    """Where baselines head the rows, the columns "w/o X" and "w/ X" say whose each score is."""
+    for heading in reading.column_headers:
+        addition = words.ADDITION.fullmatch(heading)
+        if addition and (words.OWN.search(heading) or any(name in heading for name in own)):
+            reading.role = "reproduced" if addition[1] else "own"
+            reading.ablation = varies and not addition[1]
 
 
 def _all_rerun(context: Context) -> bool:

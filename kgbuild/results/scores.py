@@ -78,7 +78,8 @@ def _reports_results(block: Block, columns: list[int], axes: list[Axis], context
         r"(?i)results?|performance|ablat|effect|impact|sensitiv", context.lead
     ):
         return False
-    if sum(map(is_not_a_score, texts)) > len(texts) / 3 and not words.RESULTS.search(context.lead):
+    counts = sum(is_not_a_score(text) for text in texts if len(text) > 1)
+    if counts > len(texts) / 3 and not words.RESULTS.search(context.lead):
         return False
     cells = [line.values[col] for line in block.lines for col in columns if col in line.values]
     fractions = sum("." in cell.text or "%" in cell.text for cell in cells) > len(cells) / 2
@@ -87,10 +88,14 @@ def _reports_results(block: Block, columns: list[int], axes: list[Axis], context
         fractions,
         fractions and len(cells) > 3,
         any(cell.bold for cell in cells),
+        any("±" in cell.text for cell in cells),
+        bool(words.ABLATION.search(context.lead) or re.search(r"(?i)different", context.lead)),
         len(methods) > 1,
         any(words.OWN.search(cell.text) for cell in methods),
         any(axis.kind == "metric" for axis in axes),
         bool(words.RESULTS.search(context.caption or context.citing)),
+        bool(context.datasets)
+        and any(map(words.RESULTS.search, (context.citing, *context.headings))),
         bool(context.metrics),
     ]
     return sum(signs) >= 4 - (len(methods) > 1 and bool(words.RESULTS.search(context.lead)))
@@ -116,7 +121,7 @@ def _block_entries(
                 entries[key] = new_entry(places, method, line)
                 entries[key].params = read_size(places, block, col if across else None)
             for reading in _cell_readings(
-                cell, gather_facts(places, block.corner, context), context
+                cell, gather_facts(places, axes, block.corner, context), context
             ):
                 reading.table_id, reading.row, reading.col = context.table.table_id, line.row, col
                 reading.column_headers = tuple(header.text for header in block.headers[col])
@@ -134,7 +139,10 @@ def _is_not_a_score_line(line: Line, method: Axis | None) -> bool:
         return True
     if method and method.place == "label":
         return any(
-            words.COST.fullmatch(t) or words.SIZE.fullmatch(t.lstrip("# ")) for t in texts[:1]
+            words.COST.fullmatch(text)
+            or words.SIZE.fullmatch(text)
+            or re.match("# ?[A-Za-z]{2}", text)
+            for text in (cell.text for cell in line.labels.values() if cell.col <= method.index)
         )
     return any(is_not_a_score(text) for text in texts[-1:] if len(text) > 1 or not text.isascii())
 
@@ -147,12 +155,15 @@ def _relate_columns(line: list[Reading]) -> None:
             reading.subset = left.subset
             reading.setting = reading.setting or reading.column_headers[-1].lstrip("+ ")
     # Columns that nothing tells apart have lost their headings, and cannot share one guessed metric.
+    # Nor is a guess likely to be the metric that another column has to itself.
+    stated = {r.metric_text for r in line if "metric" not in r.inferred and not r.subset}
     headings = Counter(reading.column_headers for reading in line if not reading.part)
     for reading in line:
         named = any(
             words.METRIC.search(text) for text in reading.column_headers + reading.row_headers
         )
-        if headings[reading.column_headers] > 1 and not named and "metric" in reading.inferred:
+        twin = headings[reading.column_headers] > 1 and not named
+        if "metric" in reading.inferred and (twin or reading.metric_text in stated):
             reading.metric_text = None
 
 

@@ -16,7 +16,7 @@ _METRIC_KINDS: Final = r"""
        joint|goal|execution|(?:un)?labell?ed|normali[sz]ed|angular|end_point|box|mask|frame|video)_"""
 _METRIC_NAMES: Final = r"""
     accurac(?:y|ies)|[mb]?accu?\.?|error_rates?|errors?|err\.|precision|recall|
-    f_(?:1|0\.5)(?:_(?:score|measure)s?)?|f_(?:score|measure)s?|(?:sacre)?bleu|rouge(?:_(?:l|su4))?|meteor|
+    f_(?:1|0\.5)(?:_(?:score|measure)s?)?|f_(?:score|measure)s?|(?:sacre)?bleu|rouge(?:_(?:l|su4))?|meteor|spider(?-i:(?<=Er))|moda|modp|mof|au_roc|au_pr|
     cider(?:_d)?|chrf|bertscore|bleurt|perplexit(?:y|ies)|ppl|psnr|(?:ms_)?ssim|lpips|niqe|[sr]?fid|fvd|
     inception_scores?|[mc]?iou|jaccard|dice|dsc|(?:roc_|pr_)?auc(?:_(?:roc|pr))?|auroc|auprc?|mrr|n?dcg|
     hits?(?=_@)|hit_(?:rate|ratio)|pass(?=_@)|me?dr|mnr|me(?:di)?an_r(?:ank)?|edit_dist\w*|[rph](?=@)|hr(?=@)|top_[15](?!\d)|rank_\d+|
@@ -24,7 +24,7 @@ _METRIC_NAMES: Final = r"""
     (?:negative_)?log_likelihoods?|(?:pa_|[pn]_)?mpjpe|pckh?|epe|mota|motp|idf1|hota|pesq|e?stoi|
     (?:si_)?s[dn]ri?|nmi|mcc|(?:spearman|pearson|matthews?|kendall)(?:['’]?s)?(?:_corr(?:elations?|\.)?)?|
     correlations?|srcc|srocc|plcc|(?:success|win|solve|pass|detection|recognition)_rates?|
-    sensitivity(?=_and_spec)|specificity|chamfer_distance|hausdorff_distance|smatch|ece|fpr|tpr|
+    sensitivity(?=_and_spec)|specificity|chamfer_distance|hausdorff_distance|krcc|elbo|regret|(?:average|mean|episodic|normali[sz]ed|total|cumulative)_(?:returns?|rewards?)|normali[sz]ed_scores?|(?:test|validation)_loss|smatch|ece|fpr|tpr|
     (?-i:m?AP|MAP|EM|[UL]AS|PQ|NDS|ARI|MOS|TER|SPICE|SPL|SARI|(?:min)?[AF]DE|OA|BPB|CMC)"""
 METRIC: Final = _words(
     rf"(?:{_METRIC_NAMES})(?:_@_(?:\d*\.?\d+|[kn])|-?\d{{1,2}}(?![\d.%]))?"
@@ -34,7 +34,7 @@ METRIC: Final = _words(
 METRIC_KIND: Final = _words(rf"(?:{_METRIC_KINDS}){{1,3}}$")
 # Too short or too common to trust in a sentence, but plain as a heading.
 METRIC_HEADING: Final = re.compile(
-    r"(?:[PRF]|(?i:pass)@|[BR]-?[1-4L]|RG-?[12L]|B@\d|R\^?[2²]|IS|KID|SR|CD|EMD|[SR]Q|AR|PER|DER|J&F|ρ|τ|"
+    r"(?:[PRF]|(?i:pass)@|[BR]-?[1-4L]|R-?(?:5|10)|RG-?[12L]|B@\d|R\^?[2²]|IS|KID|SR|CD|EMD|[SR]Q|AR|PER|DER|J&F|ρ|τ|"
     r"(?i:prec?|rec|err|score|loss|sens?|sensitivity|spec|corr|success|reward|return|kappa|"
     r"abs ?rel|sq ?rel|rel|rms|log ?10|m?ap ?[sml]|m?ap ?(?:bb|box|mask|mk?|b)\w*|"
     r"δ.{0,12}|[mfs]ax ?f\w?|[fse] ?[αβξϕφm]\w?))\.?"
@@ -72,7 +72,7 @@ SPLIT_IN_PROSE: Final = _words(
     r"""(?<!cross[-\x20])(?:test_(?:dev|std)|minival|val_?20\d\d|
     (?:dev(?:elopment)?|val(?:idation)?|test(?:ing)?)(?=\)?(?:\x20(?:and|/)\x20\w+)?_
       (?:sets?|splits?|data(?:sets?)?|server|results?|accurac|error|perplex|performance|scores?|f1))|
-    dev|val|(?<=and\x20)test|(?<=/)test)"""
+    dev|val|(?-i:(?<=[\dA-Z]\x20)test)|(?<=and\x20)test|(?<=/)test)"""
 )
 SETTING: Final = _words(
     r"""(?:\d+_way,?_)?(?:\d+|zero|one|five|few)_shots?|\d+_way|ensembles?|single_(?:model|crop|scale)|
@@ -97,7 +97,7 @@ CROSS: Final = re.compile(r"[✗✘×✕☓○x]+|(?i:no|n)")
 
 ABLATION: Final = _words(
     r"""ablat\w+|(?:effects?|impacts?|influences?|effectiveness|contributions?|importance|role|choices?)_of|
-    sensitivity_(?:to|of|analysis|study)|varying|component_analysis|design_choices|variants_of"""
+    sensitivity_(?:to|of|analysis|study)|varying|component_analysis|design_choices|variants_of|variations?_(?:of|on)"""
 )
 RESULTS: Final = _words(
     r"""results?|performances?|compar\w+|evaluat\w+|scores?|ablat\w+|state_of_the_art|sota|
@@ -122,7 +122,7 @@ LABEL_HEADINGS: Final = {
         r"methods?|models?|systems?|approach(?:es)?|algorithms?|architectures?|arch|networks?|variants?|detectors?|trackers?|agents?"
     ),
     "setting": _words(
-        r"settings?|shots?|pre_?train\w*|train\w*|supervision|protocol|prompt\w*|extra"
+        r"settings?|shots?|pre_?train\w*|train\w*|supervision|protocol|prompt\w*|extra|pt|external"
     ),
     "dataset": _words(
         r"data_?sets?|benchmarks?|corpus|corpora|test_sets?|games?|environments?|data"
@@ -134,7 +134,7 @@ LABEL_HEADINGS: Final = {
     ),
 }
 CITATION: Final = re.compile(
-    r"(?<!@) ?\[[^\[\].]*(?:al\.[^\[\].]*)*[\d?][a-z]?\]| ?\([^()]*(?:[a-z.,] ?(?:19|20)\d\d[a-z]?|et al\.?)\)"
+    r"(?<!@) ?\[[^\[\].]*(?:al\.[^\[\].]*)*[\d?][a-z]?\]| ?\([^()]*(?:(?:[a-z.,] ?|(?<=\())(?:19|20)\d\d[a-z]?|et al\.?)\)"
 )
 DIFFERENCE: Final = re.compile(
     r"(?i)(?:(?:relative|absolute|abs\.?|rel\.?|avg\.?|%) )?(?:[Δ∆△]|improv\w*\.?|gains?|diff(?:erence)?\.?|p-value)"
@@ -150,3 +150,11 @@ NAMED_TEST: Final = _words(r"test_(?:dev|std|standard|challenge)")
 SETTING_AFTER_NAME: Final = re.compile(
     rf"(?:{CITATION.pattern})? \((?:\d+|zero)-shot(?:, [\w@ ]+)?\)(?: with maj1?@\d+)?"
 )
+_LANGUAGE: Final = (
+    "(?:English|German|French|Spanish|Dutch|Italian|Portuguese|Romanian|Russian|Czech|Finnish|Turkish"
+    "|Arabic|Chinese|Japanese|Korean|Vietnamese|Hindi|Polish|Swedish)"
+)
+LANGUAGES: Final = re.compile(rf"\b{_LANGUAGE}(?:(?:-to-| to | ?[-–→↔] ?){_LANGUAGE})?\b")
+# A heading that only says what was added to a method, or taken from it.
+ADDITION: Final = re.compile(r"(?i)(?:(w/o|wo/|without)|w/|with\b|\+) ?\S.*")
+RUN_SUMMARY: Final = re.compile(r"(?i)(reported|published)|(max|maximum)|mean(?: ?± ?std)?")
