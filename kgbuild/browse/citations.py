@@ -10,7 +10,7 @@ from kgbuild.browse.wording import shorten
 from kgbuild.browse.words import tokens
 from kgbuild.formats import escape_latex
 
-AUTHOR_SEPARATOR = "; "
+AUTHOR_SEPARATOR = ", "
 _ARTICLES = frozenset({"a", "an", "the", "on"})
 _NOT_IN_IDENTIFIER = re.compile(r"[^\w./:;()<>+-]", re.ASCII)
 
@@ -30,8 +30,8 @@ class Citation(NamedTuple):
 
     @property
     def surname(self) -> str | None:
-        words = self.names[0].split(",")[0].split() if self.names else []
-        return next((word for word in reversed(words) if not word.isupper()), None)
+        words = self.names[0].split() if self.names else []
+        return next((word for word in reversed(words) if len(word.strip(".")) > 1), None)
 
     @property
     def label(self) -> str:
@@ -47,10 +47,14 @@ class Citation(NamedTuple):
 
 def cite(connection: Connection, entry: Entry) -> Citation:
     if entry.paper_id is None:
+        # Of the references that the quotes give, the one that the row is credited to.
         reference = connection.execute(
-            "SELECT NULL, coalesce(title, nullif(text, '')), authors, year, arxiv_id, doi"
-            " FROM reference_rows WHERE paper_id = ? AND key = ?",
-            [entry.evidence_paper_id or "", entry.cited_key],
+            "SELECT NULL, coalesce(c.title, nullif(c.text, '')), c.authors, c.year, c.arxiv_id,"
+            " c.doi FROM result_rows r JOIN reference_rows c"
+            " ON c.paper_id = coalesce(r.paper_id, '') AND c.key = r.cited_key"
+            " WHERE r.entry_id = ? AND c.title IS ? AND c.year IS ?"
+            " ORDER BY c.authors IS NULL, c.arxiv_id IS NULL, r.result_id LIMIT 1",
+            [entry.result_id, entry.title, entry.year],
         ).fetchone()
         if reference and reference[1]:
             return Citation(*reference)
@@ -113,5 +117,5 @@ def _field(text: str | None) -> str:
 
 def _author(name: str) -> str:
     """Braces keep whole a name that BibTeX would split or refuse."""
-    whole = name.count(",") > 1 or name.endswith(",") or "and" in name.lower().split()
+    whole = "," in name or "and" in name.lower().split()
     return "{" + _field(name) + "}" if whole else _field(name)

@@ -38,6 +38,7 @@ class Entry(NamedTuple):
     row: int | None
     col: int | None
     paper_id: str | None  # the paper that it came from, if that is in the graph
+    title: str | None
     year: int | None
     sources: int
     conflict: bool
@@ -119,7 +120,7 @@ _RESULT = """
 def board_entries(connection: Connection, board: Board, filters: Filters) -> list[Entry]:
     """The board's rows that pass the filters, the best first."""
     rows = connection.execute(
-        f"SELECT {_RESULT}, e.paper_id, e.year, e.sources, e.conflict FROM entry_rows e"
+        f"SELECT {_RESULT}, e.paper_id, e.title, e.year, e.sources, e.conflict FROM entry_rows e"
         " JOIN result_rows r USING (result_id) WHERE e.board_id = ? ORDER BY e.rank, e.result_id",
         [board.board_id],
     )
@@ -133,8 +134,9 @@ def board_entries(connection: Connection, board: Board, filters: Filters) -> lis
 def select_entries(connection: Connection, where: str, *parameters: object) -> list[Entry]:
     """Results that meet an SQL condition, each credited as its row on the board is."""
     rows = connection.execute(
-        f"SELECT {_RESULT}, iif(e.rank, e.paper_id, r.paper_id), iif(e.rank, e.year, p.year),"
-        " coalesce(e.sources, 1), coalesce(e.conflict, 0) FROM result_rows r"
+        f"SELECT {_RESULT}, iif(e.rank, e.paper_id, r.paper_id), iif(e.rank, e.title, p.title),"
+        " iif(e.rank, e.year, p.year), coalesce(e.sources, 1), coalesce(e.conflict, 0)"
+        " FROM result_rows r"
         " LEFT JOIN entry_rows e ON e.result_id = r.entry_id"
         f" LEFT JOIN paper_rows p ON p.paper_id = r.paper_id WHERE {where} ORDER BY r.result_id",
         parameters,

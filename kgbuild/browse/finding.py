@@ -18,6 +18,7 @@ MOST_CANDIDATES = 1000  # for each way in; the most reported boards are kept
 _TYPES: tuple[EntityType, ...] = ("dataset", "task", "metric")
 _SPLIT_WORDS = {"test": "test", "dev": "development validation", "train": "training"}
 _QUALIFIER = re.compile(r"\s*\([^()]*\)$")
+_TOP_1 = ("metric:accuracy", "metric:error")  # papers often leave "top-1" unsaid
 _NOTHING: Span = frozenset()
 
 
@@ -51,6 +52,8 @@ def match_boards(connection: Connection, text: str, split: str | None = None) ->
         whole = _NOTHING.union(*(keys[type].get(key, _NOTHING) for key in spellings))
         if type == "dataset":
             whole |= keys[type].get(fold(type, _QUALIFIER.sub("", name)), _NOTHING)
+        if entity_id in _TOP_1:
+            name += " top 1"
         return whole, whole | words.within(name) | aliases.get(entity_id, _NOTHING)
 
     within = cache(words.within)

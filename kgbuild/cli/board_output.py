@@ -1,25 +1,27 @@
 """Boards, rankings and comparisons in each output format."""
 
-import shutil
 from collections.abc import Sequence
 from sqlite3 import Connection
 
 from kgbuild.browse import latex
 from kgbuild.browse.boards import Board, by_benchmark, select_boards
 from kgbuild.browse.comparison import Comparison, caveats, footnotes
-from kgbuild.browse.entries import Filters
+from kgbuild.browse.entries import Entry, Filters, holds
 from kgbuild.browse.finding import Match
 from kgbuild.browse.ranking import RankedRow, Ranking, as_rows
 from kgbuild.browse.sql import count
-from kgbuild.browse.wording import counted, short_id
-from kgbuild.cli.output import print_message, print_paragraph, print_rows, print_text
+from kgbuild.browse.wording import counted, short_id, shorten
+from kgbuild.cli.output import output_width, print_message, print_paragraph, print_rows, print_text
 from kgbuild.formats import Format, escape_markdown
 
 DEFAULT_ROWS = {Format.table: 100, Format.latex: latex.PAGE_ROWS}
 _PLAIN_VALUES = (Format.csv, Format.json)
 _BOARD_COLUMNS = Board._fields[:9]
 _MOST_ALTERNATIVES = 4
-_METHOD_WIDTH = 18
+_MOST_METRICS = 8
+_ROOMY = {"method": 20, "setting": 14, "source": 14}  # widths below which these read badly
+
+Column = tuple[str, Sequence[object]]
 
 
 def print_boards(
@@ -117,38 +119,61 @@ def _print_ranking(ranking: Ranking, format: Format) -> None:
         print_paragraph(board.title)
         print_paragraph(f"Ranked by {board.metric_name}; {direction} is better.")
         print_text()
-    rows = ranking.rows
-    before: dict[str, list[object]] = {
-        "#": [row.rank for row in rows],
-        "method": [row.entry.name + " (ablation)" * row.entry.ablation for row in rows],
-        "size": [row.entry.size for row in rows],
-        "setting": [row.entry.setting for row in rows],
-    }
-    after: dict[str, list[object]] = {
-        "role": [row.entry.role for row in rows],
-        "source": [row.citation.label + _repeats(row) for row in rows],
-        "result": [short_id(row.entry.result_id) for row in rows],
-    }
-    columns = [(name, cells) for name, cells in before.items() if any(cells)]
-    room = shutil.get_terminal_size().columns - _METHOD_WIDTH
-    room -= sum(_least_width(*each) for each in [*columns, *after.items()] if each[0] != "method")
-    hidden = [b for b in ranking.relatives if b.benchmark == board.benchmark and b.entries]
-    for metric in ranking.metrics:
-        column = metric.heading, [_score(row, metric) for row in rows]
-        room -= _least_width(*column)
-        if metric == board or room >= 0 or format == Format.markdown:
-            columns.append(column)
-            hidden = [other for other in hidden if other != metric]
-    if rows:
-        names, cells = zip(*columns, *after.items(), strict=True)
+    metrics = ranking.metrics[:_MOST_METRICS]
+    columns = _columns(ranking, metrics, compact=False)
+    while format == Format.table and not _fits(columns):
+        columns = _columns(ranking, metrics, compact=True)
+        if _fits(columns) or len(metrics) == 1:
+            break
+        metrics = metrics[:-1]
+    if ranking.rows:
+        names, cells = zip(*columns, strict=True)
         print_rows(names, zip(*cells, strict=True), format)
+
     notes = ranking.notes
-    if any(row.entry.conflict or row.entry.sources > 1 for row in rows):
-        notes.append("! marks a disputed number, and ×3 one that three papers print.")
-    if hidden:
-        names = tuple(other.metric_name for other in hidden)
-        notes.append(f"Other metrics: {', '.join(names[:8])}{', …' * (len(names) > 8)}.")
+    if any(score.conflict for row in ranking.rows for score in row.scores.values()):
+        notes.append("! marks a number that papers disagree on.")
+    if repeated := next((row for row in ranking.rows if _repeats(row)), None):
+        notes.append(f"{_repeats(repeated).strip()} counts the papers that print the number.")
+    siblings = (b for b in ranking.relatives if b.benchmark == board.benchmark and b.entries)
+    if hidden := [other.metric_name for other in siblings if other not in metrics]:
+        notes.append(f"Other metrics, to rank by name: {shorten(', '.join(hidden), 120)}")
     _print_notes(notes, format)
+
+
+def _columns(ranking: Ranking, metrics: list[Board], compact: bool) -> list[Column]:
+    """A compact table has the size and setting after the method's name."""
+    rows = ranking.rows
+    entries = [row.entry for row in rows]
+
+    def method(entry: Entry) -> str:
+        size = None if holds(entry.name, entry.size) else entry.size
+        details = [*([size, entry.setting] if compact else []), "ablation" * entry.ablation]
+        return entry.name + (f" [{'; '.join(filter(None, details))}]" if any(details) else "")
+
+    columns: list[Column] = [
+        ("#", [row.rank for row in rows]),
+        ("method", [method(entry) for entry in entries]),
+        ("size", [None if compact else entry.size for entry in entries]),
+        ("setting", [None if compact else entry.setting for entry in entries]),
+        *((metric.heading, [_score(row, metric) for row in rows]) for metric in metrics),
+        ("role", [entry.role for entry in entries]),
+        ("source", [row.citation.label + _repeats(row) for row in rows]),
+        ("result", [short_id(entry.result_id) for entry in entries]),
+    ]
+    return [(name, cells) for name, cells in columns if any(cells)]
+
+
+def _fits(columns: list[Column]) -> bool:
+    """Whether the columns fit side by side with only their long texts wrapped."""
+
+    def width(name: str, cells: Sequence[object]) -> int:
+        texts = [str(cell or "") for cell in cells]
+        longest_word = max(len(word) for text in [name, *texts] for word in text.split())
+        unwrapped = max(len(name), *map(len, texts))
+        return max(longest_word, min(unwrapped, _ROOMY.get(name, 10)))
+
+    return sum(width(*column) + 2 for column in columns) - 2 <= output_width()
 
 
 def _score(row: RankedRow, board: Board) -> str:
@@ -159,13 +184,6 @@ def _score(row: RankedRow, board: Board) -> str:
 
 def _repeats(row: RankedRow) -> str:
     return f" ×{row.entry.sources}" if row.entry.sources > 1 else ""
-
-
-def _least_width(name: str, cells: Sequence[object]) -> int:
-    """Of a column whose text wraps, with the gap after it."""
-    texts = [name, *(str(cell or "") for cell in cells)]
-    longest_word = max(len(word) for text in texts for word in text.split())
-    return max(longest_word, min(max(map(len, texts)), 12)) + 2
 
 
 def _print_notes(notes: list[str], format: Format) -> None:

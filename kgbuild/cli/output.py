@@ -1,5 +1,6 @@
 """Data goes to standard output and messages to standard error, both as plain text."""
 
+import os
 import shutil
 import sys
 import textwrap
@@ -19,18 +20,19 @@ def print_rows(columns: Sequence[str], rows: Iterable[Row], format: Format) -> N
     if format != Format.table:
         sys.stdout.writelines(format_rows(columns, rows, format))
         return
-    sys.stdout.writelines(line.rstrip() + "\n" for line in table_lines(columns, rows, _width()))
+    sys.stdout.writelines(line.rstrip() + "\n" for line in table_lines(columns, rows, output_width()))
 
 
 def print_paragraph(text: str, label: str = "") -> None:
     """Print data that wraps, indented under a label if there is one."""
-    lines = _wrap(one_line(text), max(_width() - len(label), _NARROWEST_COLUMN))
+    lines = _wrap(one_line(text), max(output_width() - len(label), _NARROWEST_COLUMN))
     print(label + ("\n" + " " * len(label)).join(lines))
 
 
-def _width() -> int:
-    # In a pipe a row stays on one line, for grep.
-    return shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+def output_width() -> int:
+    """In a pipe a row stays on one line, for grep, unless COLUMNS asks for a width."""
+    bounded = sys.stdout.isatty() or "COLUMNS" in os.environ
+    return shutil.get_terminal_size().columns if bounded else sys.maxsize
 
 
 def print_text(text: str = "") -> None:

@@ -1,6 +1,5 @@
 """A result, a paper, an entity and search hits, as the terminal shows them."""
 
-import shutil
 from itertools import groupby
 
 from kgbuild.browse import EntityDetails, Hit, PaperDetails, ResultDetails
@@ -9,7 +8,7 @@ from kgbuild.browse.lookup import Details
 from kgbuild.browse.sql import Record
 from kgbuild.browse.wording import counted, short_id, shorten, size_text
 from kgbuild.cli.board_output import print_board_table
-from kgbuild.cli.output import print_message, print_paragraph, print_rows, print_text
+from kgbuild.cli.output import output_width, print_message, print_paragraph, print_rows, print_text
 from kgbuild.formats import Format, one_line
 
 _RESULT_COLUMNS = (
@@ -121,7 +120,7 @@ def _print_grid(table: ShownTable) -> None:
     # A heading that spans the marked column starts to its left, and must be shown too.
     over = {c.col for cells in table.rows.values() for c in cells if 0 <= mark - c.col < c.col_span}
     shown: list[int] = []
-    room = shutil.get_terminal_size().columns + 2
+    room = output_width() + 2
     for col in sorted(widths, key=lambda col: (col not in {0, *over}, col != 1, abs(col - mark))):
         room -= widths[col]
         if room >= 0 or col in (0, mark):
@@ -180,7 +179,7 @@ def _print_entity(details: EntityDetails) -> None:
     _print_facts({"entity": entity["entity_id"], "PwC ID": entity["pwc_id"]})
     for path in details.ito_paths:
         _print_facts({"ITO path": path["path"]})
-    _print_facts({"tasks": "; ".join(details.tasks)})
+    _print_facts({"tasks": shorten("; ".join(details.tasks), 200)})
     if details.results:
         _print_heading("Results")
         _print_results(details.results)
