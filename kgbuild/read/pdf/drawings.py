@@ -20,7 +20,7 @@ _MAX_SEGMENTS = 400
 class Drawings(NamedTuple):
     rules: list[Rect]
     pictures: list[Rect]
-    own_text: set[int]  # the addresses of the text objects that are not in an included drawing
+    own_text: dict[int, int]  # the text objects outside included drawings: address and index
 
 
 def read_drawings(page: pypdfium2.PdfPage, left: float, top: float, *, thorough: bool) -> Drawings:
@@ -37,7 +37,7 @@ class _DrawingReader:
         self.budget = _MAX_OBJECTS
         self.rules: list[Rect] = []
         self.pictures: list[Rect] = []
-        self.own_text: set[int] = set()
+        self.own_text: dict[int, int] = {}
         self.values = [c_float() for _ in range(4)]
         self.pointers = [byref(value) for value in self.values]
 
@@ -50,7 +50,7 @@ class _DrawingReader:
             kind = native.object_type(item)
             if kind == raw.FPDF_PAGEOBJ_TEXT:
                 if not depth:
-                    self.own_text.add(address)
+                    self.own_text[address] = index
                 continue
             self.budget -= 1
             if self.budget < 0 or not native.object_bounds(item, *self.pointers):

@@ -111,7 +111,7 @@ def page_flow(page: Page, lines: Sequence[Line], body_size: float) -> list[FlowL
     notes = {
         line
         for side, own in columns.items()
-        for line in _footnotes(own, edges[side][0], rules, body_size)
+        for line in _footnotes(own, edges[side][0], rules, body_size, paper)
     }
     ordered = _in_reading_order([line for line in text if line not in notes], gutter)
     return [FlowLine(line, page, *edges[_side(line, gutter)]) for line in ordered]
@@ -142,12 +142,12 @@ def _edges(lines: Sequence[Line]) -> tuple[float, float]:
 
 
 def _footnotes(
-    lines: Sequence[Line], left: float, rules: Sequence[Rect], body_size: float
+    lines: Sequence[Line], left: float, rules: Sequence[Rect], body_size: float, paper: Rect
 ) -> list[Line]:
     """The small print at the foot of a column: under a short rule, or from a raised mark on."""
     small: list[Line] = []
     for line in sorted(lines, key=lambda line: -line.base):
-        if line.size > 0.95 * body_size:
+        if line.size > 0.95 * body_size or line.y < paper.y:
             break
         small.append(line)
     for index in reversed(range(len(small))):

@@ -88,8 +88,8 @@ class Page(Struct):
 
     def box(self, rect: Rect, angle: int) -> Box:
         """Where a rectangle from the frame at `angle` is on the page as displayed."""
-        shown = rect.turned(-angle - self.rotation)
-        paper = Rect(0, 0, self.width, self.height).turned(-self.rotation)
+        shown = rect.turned(self.rotation - angle)
+        paper = Rect(0, 0, self.width, self.height).turned(self.rotation)
         return Box(
             self.number,
             round(shown.left - paper.left, 1),

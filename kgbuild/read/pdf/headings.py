@@ -44,7 +44,7 @@ def heading_at(flow: Sequence[FlowLine], index: int, body_size: float) -> Headin
         return Heading("", [name.rstrip(".:")], 1)
 
     numbered = _NUMBERED.fullmatch(text)
-    if numbered and numbered["number"] == "A" and not numbered["stop"] and line.gap < 0.6:
+    if numbered and numbered["number"] == "A" and not numbered["stop"] and line.gap < 0.45:
         numbered = None  # the article
     step = line.base - flow[index - 1].line.base if index else 0
     is_close = 0 < step < 1.42 * min(line.size, body_size)
@@ -90,7 +90,7 @@ def _numbered_level(item: FlowLine, numbered: re.Match[str], body_size: float) -
 
 def _plain_level(item: FlowLine, body_size: float) -> int | None:
     line, text = item.line, item.line.text
-    if text[-1] in ".,;:" or not text[0].isalnum() or text[0].islower() or len(text) < 4:
+    if text[-1] in ".,;:" or not text[0].isalnum() or text[0].islower() or len(text) < 3:
         return None
     is_bold = _is_bold(line, body_size)
     if _is_large(line, body_size) and (is_bold or (text.isupper() and len(text) > 5)):

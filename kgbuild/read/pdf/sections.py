@@ -61,7 +61,13 @@ def _part_front_matter(
         # Authors set side by side look like the tops of two columns.
         is_above = item.page is flow[start].page and item.line.bottom < flow[start].line.top - 4
         is_long = item.line.width > 0.9 * (item.right - item.left)
-        if start and is_above and not (is_long and _is_prose(item)):
+        # Some journals print keywords and dates in a narrow column to the left of the abstract.
+        is_aside = (
+            item.page is flow[start].page
+            and item.line.right < flow[start].line.left - 10
+            and item.line.size < 0.85 * body_size
+        )
+        if start and (is_above or is_aside) and not (is_long and _is_prose(item)):
             front.append(item)
         else:
             rest.append(item)
@@ -71,7 +77,7 @@ def _part_front_matter(
 def _start_of_abstract(flow: Sequence[FlowLine], body_size: float) -> int:
     """At its label, or else at the first paragraph or the introduction."""
     front = [item for item in flow[:400] if item.page.number < flow[0].page.number + _FRONT_PAGES]
-    introduction = 0
+    introduction = None
     for index, item in enumerate(front):
         text = item.line.text.replace(" ", "").lower()
         if abstract_label(item.line) or text.rstrip(".:") == "abstract":
@@ -79,12 +85,12 @@ def _start_of_abstract(flow: Sequence[FlowLine], body_size: float) -> int:
         if text.endswith("introduction") and len(text) < 16:
             introduction = index
             break
-    for index in range(introduction or len(front)):
+    for index in range(len(front) if introduction is None else introduction):
         if front[index].line.size < 1.15 * body_size and all(
             map(_is_prose, front[index : index + 2])
         ):
             return index
-    return introduction
+    return introduction or 0
 
 
 def _is_prose(item: FlowLine) -> bool:
@@ -115,7 +121,7 @@ def _split(flow: Sequence[FlowLine], body_size: float) -> list[_Part]:
             continue
         if not parts:
             parts.append(_Part(Heading("", ["Abstract"], 1), "abstract", place))
-        elif current == "abstract" and _KEYWORDS.match(item.line.text):
+        elif current == "abstract" and parts[-1].lines and _KEYWORDS.match(item.line.text):
             parts.append(_Part(Heading("", ["Keywords"], 1), "body", place))
         parts[-1].lines.append(item)
         index += 1

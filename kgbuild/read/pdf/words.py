@@ -35,14 +35,14 @@ class _Style(NamedTuple):
 
 
 def read_words(
-    text_page: pypdfium2.PdfTextPage, left: float, top: float, own_text: set[int]
+    text_page: pypdfium2.PdfTextPage, left: float, top: float, own_text: dict[int, int]
 ) -> list[Word]:
     """The words in the order of drawing, measured from the given corner of the page.
 
-    `own_text` holds the addresses of the text objects that are not in an included drawing.
+    `own_text` has the index of each text object that is not in an included drawing, by address.
     """
     reader = _WordReader(text_page, left, top)
-    return reader.with_accents_placed(reader.read(own_text))
+    return reader.in_drawing_order(reader.with_accents_placed(reader.read(own_text)), own_text)
 
 
 class _WordReader:
@@ -54,7 +54,7 @@ class _WordReader:
         self.floats = (c_float * 6)()
         self.x, self.y = c_double(), c_double()
 
-    def read(self, own_text: set[int]) -> list[Word]:
+    def read(self, own_text: dict[int, int]) -> list[Word]:
         text = self._text()
         handle, box, page_left = self.handle, self.floats, self.left
         char_box, char_object = native.char_box, native.char_object
@@ -115,6 +115,21 @@ class _WordReader:
         return (
             [word for index, word in enumerate(words) if index not in placed] if placed else words
         )
+
+    def in_drawing_order(self, words: list[Word], own_text: dict[int, int]) -> list[Word]:
+        """PDFium sorts neighbouring objects from the left, which is backwards for some angles."""
+        places = [
+            at for at, word in enumerate(words) if word.angle in (180, 270) and not word.included
+        ]
+        ordered = sorted(
+            (words[at] for at in places),
+            key=lambda word: own_text[native.char_object(self.handle, word.order)],
+        )
+        for at, order, word in zip(
+            places, [words[at].order for at in places], ordered, strict=True
+        ):
+            words[at], word.order = word, order
+        return words
 
     def _index_at(self, word: Word, x: float) -> int:
         for index in range(len(word.text) - 1):

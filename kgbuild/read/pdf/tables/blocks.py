@@ -39,8 +39,7 @@ def find_blocks(
 ) -> list[Block]:
     """`lines` are those outside the captions. `prose` are those that read as running text."""
     frames = _frames(lines, [rule for rule in rules if rule.width > _MIN_WIDTH], captions, prose)
-    if not any(caption.kind == "table" for caption in captions):
-        return frames
+
     framed = {line for frame in frames for line in frame.lines}
     loose = [
         line
@@ -59,22 +58,43 @@ def find_blocks(
     return _grow(frames, loose, loose_rules, barriers)
 
 
-def prose_lines(lines: Sequence[Line], body_size: float) -> set[Line]:
+def prose_lines(lines: Sequence[Line], rules: Sequence[Rect], body_size: float) -> set[Line]:
     """Long lines without wide gaps, and the short ones that end their paragraphs."""
     prose: set[Line] = set()
-    previous = None
-    for line in lines:
-        if line.gap < 1.15 and line.size > 0.7 * body_size:
-            is_long = len(line.text) > 35 and line.text.count(" ") > 4
-            if (is_long and count_numbers(line.text) < 0.3 * len(line.words)) or (
-                previous in prose
-                and previous
-                and line.follows(previous, 1.35)
-                and line.left < previous.left + 1
-            ):
+    wordy = [line.size > 0.7 * body_size and _is_wordy(line) for line in lines]
+    for index, line in enumerate(lines):
+        previous = lines[index - 1]
+        goes_on = previous in prose and line.follows(previous, 1.35)
+        if wordy[index] and (goes_on or not any(_stands_on(line, rule) for rule in rules)):
+            # Wide spaces are those of a narrow table, unless they fill out a paragraph's line.
+            neighbours = [at for at in (index - 1, index + 1) if 0 <= at < len(lines) and wordy[at]]
+            if line.gap < 0.55 or any(_are_justified(line, lines[at]) for at in neighbours):
                 prose.add(line)
-        previous = line
+        if goes_on and line.gap < 1.15 and line.left < previous.left + 1:
+            prose.add(line)
     return prose
+
+
+def _is_wordy(line: Line) -> bool:
+    return (
+        line.gap < 1.15
+        and len(line.text) > 35
+        and line.text.count(" ") > 4
+        and count_numbers(line.text) < 0.3 * len(line.words)
+    )
+
+
+def _stands_on(line: Line, area: Rect) -> bool:
+    """Whether the line is directly above a rule or frame, as a header with no rule over it is."""
+    return (
+        0 < area.top - line.base < 0.75 * line.size
+        and area.left - 1 < line.left
+        and line.right < area.right + 1
+    )
+
+
+def _are_justified(line: Line, other: Line) -> bool:
+    return abs(line.right - other.right) < 1.5 and abs(line.base - other.base) < 2.1 * line.size
 
 
 def _frames(
@@ -187,15 +207,14 @@ def _is_new_table(upper: Block, lower: Block) -> bool:
 
 def _touches(block: Block, item: Block, barriers: list[Rect]) -> bool:
     gap = item.top - block.bottom
-    if gap > 16 or (item.lines and block.lines and item.included != block.included):
+    if gap > 30 or block.x_overlap(item) < 0:
+        return False
+    if item.lines and block.lines and item.included != block.included:
         return False
     size = item.lines[0].size if item.lines else block.lines[-1].size if block.lines else 4
-    if block.x_overlap(item) < 0:
-        return False
     if block.framed and item.width > block.width + 3 * size:
         return False
-    is_row = any(line.gap > 1 for line in item.lines[:1])
-    if gap > (1.5 if is_row and not block.framed else 0.95) * size:
+    if gap > _reach(block, item) * size:
         return False
     between = Rect(max(block.left, item.left), block.bottom, min(block.right, item.right), item.top)
     return gap < 3 or not any(
@@ -203,10 +222,25 @@ def _touches(block: Block, item: Block, barriers: list[Rect]) -> bool:
     )
 
 
+def _reach(block: Block, item: Block) -> float:
+    """How far below a block, in font sizes, an item may lie and still be part of it."""
+    if not item.lines or item.lines[0].gap <= 1:
+        return 0.95
+    row = item.lines[0]
+    # Groups of rows may be parted by an empty one; the next group's scores line up with the last.
+    if _is_data(row) and any(abs(row.right - line.right) < 3 for line in block.lines[-3:]):
+        return 2.6
+    return 0.95 if block.framed else 1.5
+
+
 def _trim(block: Block, ruled_areas: list[Rect]) -> None:
     """Drop the notes and titles at either end: lines of one piece that no rule holds in."""
     anchors = [area for area in ruled_areas if block.holds(area)]
-    rows = [line for line in block.lines if _is_row(line, block.lines)]
+    rows = [
+        line
+        for line in block.lines
+        if _is_row(line, block.lines) or any(_stands_on(line, area) for area in anchors)
+    ]
     if not anchors and not rows:
         block.lines = []
         return

@@ -48,8 +48,25 @@ def find_cuts(
             if gap.start <= step < gap.stop:
                 support[gap] -= vote
         gaps = [(gap, vote) for gap, vote in gaps if not gap.start <= step < gap.stop]
-    cuts.sort()
-    return _stub_cuts(levels, cuts[0]) + cuts if cuts else cuts
+    cuts = _needed(sorted(cuts), levels)
+    body = [phrase for level in levels for phrase in level if phrase.y > header_end]
+    for left, right in pairwise([-np.inf, *cuts[:2]]):
+        cuts += _stub_cuts([p for p in body if left < p.left and p.right < right], levels)
+    return sorted(cuts)
+
+
+def _needed(cuts: list[float], levels: Sequence[Sequence[Phrase]]) -> list[float]:
+    """Two columns that are never filled in the same line are one ragged column."""
+    kept = list(cuts)
+    pairs = sorted((a.x, b.x) for level in levels for a, b in pairwise(level))
+    for cut in cuts:
+        index = kept.index(cut)
+        low = kept[index - 1] if index else -np.inf
+        high = kept[index + 1] if index + 1 < len(kept) else np.inf
+        nearby = pairs[bisect(pairs, (low,)) : bisect(pairs, (cut,))]
+        if not any(cut < right < high for _, right in nearby):
+            del kept[index]
+    return kept
 
 
 def _is_clear_gap(before: Phrase, after: Phrase, verticals: Sequence[Rect]) -> bool:
@@ -65,16 +82,29 @@ def _middle_of_longest_run(steps: "np.ndarray[tuple[int, ...], np.dtype[np.intp]
     return int(run[len(run) // 2])
 
 
-def _stub_cuts(levels: Sequence[Sequence[Phrase]], first_cut: float) -> list[float]:
+def _stub_cuts(column: list[Phrase], levels: Sequence[Sequence[Phrase]]) -> list[float]:
     """A column of group labels set between the rows has no neighbour to show its gap."""
-    stubs = [phrase for level in levels for phrase in level if phrase.right < first_cut]
-    stubs.sort(key=lambda phrase: phrase.left)
-    cuts, right = [], stubs[0].right if stubs else 0
-    for index, phrase in enumerate(stubs[:-1]):
-        if index and phrase.left - right > 0.4 * phrase.size:
-            cuts.append((phrase.left + right) / 2)
+    clusters: list[list[Phrase]] = []
+    right = -np.inf
+    for phrase in sorted(column, key=lambda phrase: phrase.left):
+        if phrase.left - right > 0.4 * phrase.size:
+            clusters.append([])
+        clusters[-1].append(phrase)
         right = max(right, phrase.right)
-    return cuts
+    height = {phrase: level[0].base for level in levels for phrase in level}
+
+    def is_between_rows(labels: list[Phrase], others: list[Phrase]) -> bool:
+        return any(
+            label.tilted
+            or any(0 < abs(height[label] - height[o]) < 0.95 * label.size for o in others)
+            for label in labels[:20]
+        )
+
+    return [
+        (bounds(first).right + second[0].left) / 2
+        for first, second in pairwise(clusters)
+        if is_between_rows(first, second)
+    ]
 
 
 def split_at_cuts(

@@ -41,6 +41,10 @@ def find_tables(
     return sorted(tables, key=lambda table: table.order), lines
 
 
+def _may_be_row(line: Line) -> bool:
+    return line.gap > 0.5 and not line.included and count_numbers(line.text) > 0
+
+
 class _Frame:
     """A page, turned so that the text at one angle is upright."""
 
@@ -56,9 +60,10 @@ class _Frame:
         self.lines = [line for line in upright if line not in self.used]
 
     def tables(self) -> list[FoundTable]:
-        if len(self.rules) < 2 and not self.captions:
+        has_caption = any(caption.kind == "table" for caption in self.captions)
+        if not (has_caption or (self.rules and any(_may_be_row(line) for line in self.lines))):
             return []
-        prose = prose_lines(self.lines, self.body_size)
+        prose = prose_lines(self.lines, self.rules, self.body_size)
         blocks = find_blocks(self.lines, self.rules, self.captions, prose)
         claimed = {line for block in blocks for line in block.lines}
         subcaptions = self._subcaptions(blocks, claimed)
@@ -71,11 +76,14 @@ class _Frame:
         captions = pair_captions(self.captions, blocks, paragraphs)
         grids = {block: self._grid(block, captioned=block in captions) for block in blocks}
         subcaption_of = pair_subcaptions(subcaptions, [block for block in blocks if grids[block]])
+        shared = next((captions[block] for block in subcaption_of if block in captions), None)
         tables = []
         for block, grid in grids.items():
             if not grid:
                 continue
             caption = captions.get(block) or figure_caption(block, self.captions)
+            if not caption and block in subcaption_of:
+                caption = shared
             subcaption, notes = subcaption_of.get(block, []), self._notes(block, claimed)
             self.used.update(block.lines, self._tilted_in(block), subcaption, notes)
             order = min(line.words[0].order for line in block.lines)
@@ -124,7 +132,7 @@ class _Frame:
         numbers = sum(count_numbers(line.text) for line in block.lines)
         # With no caption to vouch for it, a table needs rules and numbers, and no drawing.
         if not captioned and (
-            not block.framed or numbers < 4 or block.included or self._is_drawing(block)
+            not block.ruled or numbers < 2 or block.included or self._is_drawing(block)
         ):
             return None
         near = Rect(block.left - 2, block.top - 2, block.right + 2, block.bottom + 2)
@@ -138,7 +146,7 @@ class _Frame:
             return grid if is_grid or block.framed else None
         is_full = len(grid.slots) > 0.6 * grid.height * grid.width
         is_numeric = 3 * sum(slot.is_number for slot in grid.slots) > len(grid.slots)
-        return grid if is_grid and is_full and is_numeric else None
+        return grid if is_grid and is_full and is_numeric and grid.ruled_rows else None
 
     def _notes(self, block: Block, in_blocks: set[Line]) -> list[Line]:
         """The small print directly under a table."""

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from kgbuild.read.pdf.geometry import Rect, bounds
 from kgbuild.read.pdf.tables.columns import find_cuts, split_at_cuts
-from kgbuild.read.pdf.tables.phrases import Phrase, by_baseline, count_numbers
+from kgbuild.read.pdf.tables.phrases import PLACEHOLDERS, Phrase, by_baseline, count_numbers
 from kgbuild.read.pdf.tables.rows import assign_rows, span_rows
-from kgbuild.read.pdf.tables.slots import Slot, build_slots
+from kgbuild.read.pdf.tables.slots import Slot, build_slots, join_second_lines
 from kgbuild.read.pdf.tables.spans import column_areas, span_body, span_header
 
 _MAX_HEADER_LINES = 7
-_PLACEHOLDERS = frozenset("-–—−✓✔√✗✘×")
 
 
 class Grid(NamedTuple):
@@ -31,6 +30,7 @@ def build_grid(phrases: Sequence[Phrase], rules: Sequence[Rect], verticals: Sequ
     header_end = _header_end(levels, rules, area)
     cuts = find_cuts(levels, header_end, verticals)
     slots = build_slots(split_at_cuts(levels, cuts, header_end), cuts, rules)
+    slots = join_second_lines(slots, header_end, rules)
     rows = assign_rows(slots, rules)
     slots = _without_overlaps(slots)
     header_rows = bisect(rows, header_end)
@@ -74,21 +74,24 @@ def _header_end(levels: Sequence[Sequence[Phrase]], rules: Sequence[Rect], area:
 
 
 def _inner_headers(slots: Sequence[Slot], header_rows: int, height: int) -> list[range]:
-    """The stacked headings further down, where a second part of the table has its own."""
+    """The spanning headings further down, where a part of the table has its own."""
     by_row: list[list[Slot]] = [[] for _ in range(height)]
     for slot in slots:
         by_row[slot.rows[-1]].append(slot)
     found, start = [], header_rows
     for row in range(header_rows, height):
         if _is_data([slot.phrases[0] for slot in by_row[row]]):
-            if row - start > 1 and len(by_row[row - 1]) > max(len(by_row[row - 2]), 2):
+            last = by_row[row - 1] if row > start else []
+            if row - start > 1 and len(last) > max(len(by_row[row - 2]), 2):
                 found.append(range(start, row))
+            elif 1 < len(last) < len(by_row[row]) / 2 and all(slot.cols[0] for slot in last):
+                found.append(range(row - 1, row))
             start = row + 1
     return found
 
 
 def _is_data(level: Sequence[Phrase]) -> bool:
-    numbers = [phrase for phrase in level if phrase.is_number or phrase.text in _PLACEHOLDERS]
+    numbers = [phrase for phrase in level if phrase.is_number or phrase.text in PLACEHOLDERS]
     if any(count_numbers(phrase.text) for phrase in numbers):
         return 3 * len(numbers) >= len(level)
     return 2 * len(numbers) >= len(level) > 1 and not level[0].is_number

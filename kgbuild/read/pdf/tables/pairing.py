@@ -39,9 +39,9 @@ def _options(caption: Caption, blocks: Sequence[Block], barriers: Sequence[Rect]
     """The best block on each side, and none at all."""
     sides: dict[str, _Option] = {"none": (200, None)}
     for block in blocks:
-        if block.x_overlap(caption) > 0:
+        if block.x_overlap(caption) > 5:
             side = "above" if block.y < caption.y else "below"
-            cost = -block.y_overlap(caption)
+            cost = abs(block.y_overlap(caption))
             if cost > _REACH or _is_blocked(block, caption, barriers):
                 continue
             cost += 10 * (1 - block.x_overlap(caption) / min(block.width, caption.width))
@@ -85,7 +85,7 @@ def _add_siblings(
                 continue
             if (block.y < caption.y) != (known.y < caption.y) or block.included != known.included:
                 continue
-            shares_caption = block.x_overlap(caption) > 0
+            shares_caption = block.x_overlap(caption) > 5
             if block.y_overlap(known) > 0:
                 near = shares_caption or block.x_overlap(known) > -15
             else:

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from kgbuild.read.pdf.geometry import Rect, Word
 from kgbuild.read.pdf.lines import Line, is_spaced, line_of
 
+PLACEHOLDERS = frozenset("-–—−✓✔√✗✘×")  # what stands in a cell of data instead of a number
+
 _DECIMAL = re.compile(r"(?<![\w.-])[-−+]?\d*\.\d+(?!\.\d)")
 _NUMBER = re.compile(r"[-−–+~∼≈<>≤≥$(]{0,2} ?(?:\d[\d,]*(?:\.\d+)?|\.\d+)")
 _NUMBER_WORD = re.compile(r"[-−+]?(?:\d*\.\d+|\d+)[%*†‡]?|[-–—−]")
@@ -82,6 +84,8 @@ def _is_column_gap(previous: Word, word: Word, gap: float) -> bool:
     if word.text[0] == "±" or previous.text[-1] == "±":
         return gap > 1.3
     if gap < 0.9 and (word.text == "/" or previous.text[-1] in "/:,"):
+        return False
+    if gap < 0.6 and previous.text[-1] == "." and (word.text[0] == "(" or word.text.islower()):
         return False
     if gap < 0.8 and word.text[0] in "([" and not word.text[1:2].isalpha():
         return False

@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from statistics import median
 
 from kgbuild.read.pdf.geometry import Rect
@@ -49,8 +49,11 @@ def _without_floating(levels: list[list[Slot]], rules: Sequence[Rect]) -> list[l
     pitch = median(steps) if steps else 0
 
     kept = list(range(len(levels)))
-    for index in sorted(kept, key=lambda index: len(levels[index])):
+    # Lines between two rows go first, lest a row be dropped for overlapping one of them.
+    for may_overlap, index in product((False, True), sorted(kept, key=lambda i: len(levels[i]))):
         at = bisect(kept, index) - 1
+        if at < 0 or kept[at] != index:
+            continue
         size = levels[index][0].size
         neighbours = kept[max(at - 1, 0) : at] + kept[at + 1 : at + 2]
         free = [
@@ -63,7 +66,7 @@ def _without_floating(levels: list[list[Slot]], rules: Sequence[Rect]) -> list[l
         between = len(free) == 2 and (
             heights[free[1]] - heights[free[0]] < max(2.1 * size, min(1.55 * pitch, 3.2 * size))
         )
-        if overlaps or between:
+        if between or (overlaps and may_overlap):
             del kept[at]
     return [levels[index] for index in kept]
 

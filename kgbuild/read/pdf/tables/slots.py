@@ -2,12 +2,17 @@
 
 import re
 from bisect import bisect
+from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby, pairwise
 
 from kgbuild.read.pdf.geometry import Rect, bounds
-from kgbuild.read.pdf.tables.phrases import Phrase
+from kgbuild.read.pdf.tables.phrases import PLACEHOLDERS, Phrase, by_baseline, count_numbers
 
 _SPREAD = re.compile(r"[±(\[]")
+
+
+_ASIDE = re.compile(r"± ?[\d.]+%?|[(\[][^()\[\]]*[\d%][a-z]?[)\]]")
 
 
 class Slot(Rect, gc=False, eq=False):
@@ -37,16 +42,13 @@ class Slot(Rect, gc=False, eq=False):
         self.phrases += other.phrases
         self.cols = range(min(self.cols[0], other.cols[0]), max(self.cols.stop, other.cols.stop))
 
-    def shares_column(self, other: "Slot") -> bool:
-        return self.cols.start < other.cols.stop and other.cols.start < self.cols.stop
-
 
 def build_slots(
     phrases: Sequence[Phrase], cuts: Sequence[float], rules: Sequence[Rect]
 ) -> list[Slot]:
     """Join the pieces of each cell. A producer draws a cell whole before it starts the next."""
     pieces: list[Slot] = []
-    for phrase in sorted(phrases, key=lambda phrase: phrase.order):
+    for phrase in _in_writing_order(phrases):
         margin = min(0.3 * phrase.size, phrase.width / 2)
         cols = range(bisect(cuts, phrase.left + margin), bisect(cuts, phrase.right - margin) + 1)
         piece = Slot(phrase.left, phrase.top, phrase.right, phrase.bottom, [phrase], cols)
@@ -56,19 +58,68 @@ def build_slots(
         else:
             pieces.append(piece)
 
+    scores = Counter(piece.cols for piece in pieces if piece.is_number and piece.cols[0])
+    all_rows_ruled = len({rule.y for rule in rules}) > max(scores.values(), default=0) > 3
     slots: list[Slot] = []
     start = 0
     while start < len(pieces):
         end = start + 1
         while end < len(pieces) and _may_wrap(pieces[end - 1], pieces[end], rules):
             end += 1
-        if end - start > 1 and _starts_row(pieces, start, end):
+        is_whole = (
+            all_rows_ruled and end - start > 1 and _is_boxed(pieces[start], pieces[end - 1], rules)
+        )
+        if end - start > 1 and not is_whole and _starts_row(pieces, start, end):
             end -= 1
         for piece in pieces[start + 1 : end]:
             pieces[start].absorb(piece)
         slots.append(pieces[start])
         start = end
     return slots
+
+
+def _in_writing_order(phrases: Sequence[Phrase]) -> list[Phrase]:
+    """The order of drawing, or line by line for a table that was drawn column by column."""
+    drawn = sorted(phrases, key=lambda phrase: phrase.order)
+    across = sum(abs(first.base - second.base) < 1 for first, second in pairwise(drawn))
+    down = sum(
+        first.x_overlap(second) > 0
+        and first.base < second.base
+        and first.is_number
+        and second.is_number
+        for first, second in pairwise(drawn)
+    )
+    if down > 2 * across and not any(_SPREAD.match(phrase.text) for phrase in drawn):
+        return [phrase for level in by_baseline(phrases) for phrase in level]
+    return drawn
+
+
+def join_second_lines(
+    slots: Sequence[Slot], header_end: float, rules: Sequence[Rect]
+) -> list[Slot]:
+    """A line of nothing but spreads or citations goes on with the cells above it."""
+    kept: list[Slot] = []
+    lowest: dict[range, Slot] = {}
+    ordered = sorted(slots, key=lambda slot: slot.phrases[0].base)
+    for _, group in groupby(ordered, key=lambda slot: round(slot.phrases[0].base)):
+        line = list(group)
+        if all(_goes_on(lowest.get(slot.cols), slot, rules) for slot in line):
+            for slot in line:
+                lowest[slot.cols].absorb(slot)
+        else:
+            kept += line
+            lowest.update({slot.cols: slot for slot in line if slot.y > header_end})
+    return kept
+
+
+def _goes_on(upper: Slot | None, lower: Slot, rules: Sequence[Rect]) -> bool:
+    return (
+        upper is not None
+        and bool(_ASIDE.fullmatch(lower.text))
+        and not _ASIDE.fullmatch(upper.text)
+        and lower.top - upper.bottom < 0.8 * upper.size
+        and not _is_ruled_between(upper, lower, rules)
+    )
 
 
 def _may_wrap(upper: Slot, lower: Slot, rules: Sequence[Rect]) -> bool:
@@ -81,8 +132,22 @@ def _may_wrap(upper: Slot, lower: Slot, rules: Sequence[Rect]) -> bool:
         and upper.x_overlap(lower) > 0
         and (offset < 0.4 * upper.size or upper.cols == lower.cols)
         and not (upper.phrases[0].tilted or lower.phrases[0].tilted)
-        and not (upper.is_number and lower.is_number and not _SPREAD.match(lower.text))
+        and not (_is_score(upper, lower) and not _SPREAD.match(lower.text))
         and not _is_ruled_between(upper, lower, rules)
+    )
+
+
+def _is_score(upper: Slot, lower: Slot) -> bool:
+    if upper.text in PLACEHOLDERS:
+        return True
+    return upper.is_number and (lower.is_number or count_numbers(upper.text) > 0)
+
+
+def _is_boxed(first: Slot, last: Slot, rules: Sequence[Rect]) -> bool:
+    """Whether a rule runs directly above the one and directly below the other."""
+    heights = [rule.y for rule in rules if rule.left < first.x < rule.right]
+    return any(0 < first.y - y < 1.3 * first.size for y in heights) and any(
+        0 < y - last.y < 1.3 * last.size for y in heights
     )
 
 

@@ -23,6 +23,8 @@ def column_areas(slots: Sequence[Slot], cuts: Sequence[float], header_rows: int)
             continue
         typical = sorted(column, key=lambda slot: slot.x)[len(column) // 2]
         areas.append(bounds(slot for slot in column if slot.x_overlap(typical) > -2))
+    # TeX widens the last column to make room for a cell that spans.
+    areas[-1].right = whole.right
     return areas
 
 
@@ -119,27 +121,19 @@ def _centred_ranges(
             error = abs((columns[start].left + columns[end].right) / 2 - slot.x) / slot.size
             under = list(dict.fromkeys(beneath[c] for c in range(start, end + 1) if c in beneath))
             distinct = len({lower.text for lower in under}) == len(under)
-            # The same sub-headings again elsewhere mark a group, however its heading is aligned.
-            group = labels[start : end + 1]
-            repeated = (
-                distinct
-                and len(under) > 1
-                and any(
-                    labels[at : at + len(group)] == group
-                    for at in range(len(labels))
-                    if at != start
-                )
-            )
-            if error < (1.6 if under else 0.8) or repeated:
-                cost = min(error, 0.45) if repeated else error
-                gain = end - start + 1 - len(slot.cols)
-                options.append(
-                    (
-                        gain - 0.6 * cost + repeated - (0 if distinct else 0.5 * gain),
-                        range(start, end + 1),
-                    )
-                )
+            # The same sub-headings again elsewhere mark a group, whose heading may be flush left.
+            repeated = distinct and len(under) > 1 and _is_repeated(labels, start, end + 1)
+            if repeated:
+                error = min(error, 0.5 + abs(columns[start].left - slot.left) / slot.size)
+            if error < (2.5 if repeated else 1.6 if under else 0.8):
+                gain = (end - start + 1 - len(slot.cols)) * (1 if distinct else 0.5)
+                options.append((gain - 0.6 * error + 0.5 * repeated, range(start, end + 1)))
     return options
+
+
+def _is_repeated(labels: list[str], start: int, stop: int) -> bool:
+    group = labels[start:stop]
+    return any(labels[at : at + len(group)] == group for at in range(len(labels)) if at != start)
 
 
 def _best_ranges(options: list[list[tuple[float, range]]]) -> list[range | None]:
@@ -163,7 +157,7 @@ def span_body(
     for slot in slots:
         for row in slot.rows:
             by_row.setdefault(row, []).append(slot)
-    whole = bounds(columns)
+    whole, data = bounds(columns), bounds(columns[1:] or columns)
     # Where a vertical rule parts two columns, a break in it marks a cell that spans them.
     ruled_off = {
         col
@@ -175,8 +169,8 @@ def span_body(
             continue
         if len(members) == 1 and len(members[0].rows) == 1:
             slot = members[0]
-            centred = abs(slot.x - whole.x) < 1.5 * slot.size and not slot.is_number
-            if centred or (len(slot.cols) > 1 and slot.cols[0] == 0):
+            centred = any(abs(slot.x - area.x) < 1.5 * slot.size for area in (whole, data))
+            if len(slot.cols) > 1 or (centred and len(columns) > 2 and not slot.is_number):
                 slot.cols = range(len(columns))
                 continue
         used = {col for slot in members for col in slot.cols}
