@@ -3,7 +3,7 @@
 --
 -- param dataset = "": Part of the name of the dataset.
 
-SELECT task, dataset, subset, metric, method, setting, value, title, year, result_id
+SELECT task, dataset, subset, metric, method, setting, value, role, title, year, result_id
 FROM leaderboards
 WHERE rank = 1 AND split = 'test'
     AND instr(replace(lower(dataset), '-', ' '), replace(lower(:dataset), '-', ' '))

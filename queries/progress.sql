@@ -1,5 +1,5 @@
 -- Progress over time: each year in which a test leaderboard's record was broken.
--- The gain is over the previous record. Results of unknown year are left out.
+-- The gain is over the previous record. Undated results and misquotes are left out.
 --
 -- param dataset = "": Part of the name of the dataset.
 -- param metric = "": Part of the name of the metric.
@@ -10,6 +10,7 @@ WITH dated AS (
         row_number() OVER (PARTITION BY board_id, year ORDER BY rank, result_id) AS place_in_year
     FROM leaderboards
     WHERE year IS NOT NULL AND split = 'test'
+        AND result_id NOT IN (SELECT result_id FROM conflicts WHERE kind = 'original')
         AND instr(replace(lower(dataset), '-', ' '), replace(lower(:dataset), '-', ' '))
         AND instr(lower(coalesce(metric, '')), lower(:metric))
 ),

@@ -18,6 +18,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -141,8 +142,7 @@ def _build(target: Path, connection: sqlite3.Connection) -> None:
     store = Store(target / "triples")
     with closing(sqlite3.connect(target / "nodes.db")) as ledger, ledger:
         ledger.execute("CREATE TABLE nodes (subject TEXT, kind TEXT, id TEXT, digest BLOB)")
-        _load(store, [Node("", turtle.ontology())])
-        _load(store, _recorded(ledger, connection))
+        _load(store, chain([Node("", turtle.ontology())], _recorded(ledger, connection)))
         ledger.execute("CREATE UNIQUE INDEX nodes_subject ON nodes (subject)")
         ledger.execute("CREATE INDEX nodes_part ON nodes (kind, id)")
     store.optimize()

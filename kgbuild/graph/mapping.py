@@ -8,6 +8,7 @@ import hashlib
 import json
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 from kgbuild.graph.terms import boolean, iri, name, number, text
@@ -96,6 +97,13 @@ _BENCHMARK = (
     ("kg:dataset", "dataset_id", _entity),
     ("kg:metric", "metric_id", _entity),
 )
+_BENCHMARK_NAMES = (
+    ("kg:taskName", "task", text),
+    ("kg:datasetName", "dataset", text),
+    ("kg:metricName", "metric", text),
+    ("kg:subset", "subset", text),
+    ("kg:split", "split", text),
+)
 # An imported result has no paper; its references are stored under ''.
 _RESULTS = "result_rows r WHERE r.paper_id IS nullif(:id, '')"
 
@@ -110,6 +118,12 @@ _PAPER = Rule(
     _each("dcterms:references", "cited_paper_id", "citations WHERE paper_id = :id", _paper),
     _each("dcterms:subject", "entity_id", "entity_uses WHERE paper_id = :id AND salient", _entity),
     _each("kg:mentions", "entity_id", "entity_uses WHERE paper_id = :id", _entity),
+    _each(
+        "kg:evaluatesOn",
+        "dataset_id",
+        f"{_RESULTS} AND role = 'own' AND dataset_id IS NOT NULL",
+        _entity,
+    ),
 )
 _AUTHORS = Rule(
     "paper_authors WHERE paper_id = :id",
@@ -143,8 +157,7 @@ _RESULT = Rule(
     ("dcterms:identifier", "result_id", text),
     ("kg:paper", "paper_id", _paper),
     *_BENCHMARK,
-    ("kg:subset", "subset", text),
-    ("kg:split", "split", text),
+    *_BENCHMARK_NAMES,
     ("kg:method", "method_id", _entity),
     ("kg:methodName", "method", text),
     ("kg:setting", "setting", text),
@@ -204,11 +217,7 @@ _BOARD = Rule(
         text,
     ),
     *_BENCHMARK,
-    ("kg:taskName", "task", text),
-    ("kg:datasetName", "dataset", text),
-    ("kg:metricName", "metric", text),
-    ("kg:subset", "subset", text),
-    ("kg:split", "split", text),
+    *_BENCHMARK_NAMES,
     ("kg:higherIsBetter", "higher_is_better", boolean),
     ("kg:linked", "linked", boolean),
     _each("kg:leader", "result_id", "leaderboards WHERE board_id = :id AND rank = 1", _entry),
@@ -277,12 +286,13 @@ _RULES = {
 
 def all_parts(connection: sqlite3.Connection) -> Iterator[Part]:
     """Every part, in an order that depends only on the content."""
-    yield from connection.execute("SELECT 'paper', paper_id FROM paper_rows ORDER BY paper_id")
-    yield IMPORTED
-    yield from connection.execute("SELECT 'board', board_id FROM boards ORDER BY board_id")
-    yield from connection.execute("SELECT 'entity', entity_id FROM entity_rows ORDER BY entity_id")
-    yield OTHER_TASKS
-    yield ITO
+    return chain(
+        connection.execute("SELECT 'paper', paper_id FROM paper_rows ORDER BY paper_id"),
+        [IMPORTED],
+        connection.execute("SELECT 'board', board_id FROM boards ORDER BY board_id"),
+        connection.execute("SELECT 'entity', entity_id FROM entity_rows ORDER BY entity_id"),
+        [OTHER_TASKS, ITO],
+    )
 
 
 def nodes(connection: sqlite3.Connection, parts: Iterable[Part]) -> Iterator[Node]:

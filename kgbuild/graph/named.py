@@ -64,16 +64,11 @@ def query_text(language: Language, source: str) -> str:
 
 def read_query(file: BinaryIO) -> str:
     """A query file's text, however an editor or a shell saved it."""
-    from charset_normalizer import from_bytes
+    from kgbuild.read.decoding import decode
 
     content = file.read(MAX_QUERY_BYTES + 1)
     _check_size(len(content))
-    # A query is too short and too odd for guessing among more encodings, or for a chaos limit.
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    match = from_bytes(content, cp_isolation=encodings, threshold=100).best()
-    if match is None:
-        raise QueryError("The query is not text. Save it as UTF-8.")
-    return re.sub("\r\n?", "\n", str(match))
+    return decode(content, "The query")
 
 
 def check_text(text: str) -> None:
