@@ -12,6 +12,7 @@ MAX_COLUMNS = 200
 MAX_POSITIONS = 500_000  # rows times columns of one table
 # Stands where a change of type size may be all that separates two numbers.
 SOFT_GAP = "\x1f"
+CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufffe\uffff]")  # never a paper's text
 
 _MARK = "*∗†‡§¶⋆★◇◆♠♣♡♯♭♮△▲▽▼□■•∘○"
 _ONLY_MARKS = re.compile(rf"[{_MARK}#+, ]+")

@@ -1,10 +1,15 @@
 """Read a paper's text file, however it was saved."""
 
+import logging
 from pathlib import Path
 
 from bs4.dammit import UnicodeDammit
 
 from kgbuild.errors import ReadError
+
+_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
+# It warns of undecodable characters in an empty file. With Latin-1 last there never are any.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -17,9 +22,12 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def read_text(path: Path, limit: int = 10_000_000) -> str:
+    return decode(read_bytes(path, limit), path.name)
+
+
+def decode(content: bytes, name: str) -> str:
     """The text with `\\n` for line ends. A byte-order mark decides, else the first that fits."""
-    encodings = ["utf-8", "windows-1252", "latin-1"]
-    text = UnicodeDammit(read_bytes(path, limit), user_encodings=encodings).unicode_markup or ""
-    if "\0\0" in text or text.count("\0") > 100:
-        raise ReadError(f"{path.name} is not text in UTF-8 or Latin-1")
+    text = UnicodeDammit(content, user_encodings=_ENCODINGS).unicode_markup or ""
+    if 4 * text.count("\0") > len(text):
+        raise ReadError(f"{name} is not text in UTF-8 or Latin-1")
     return text.replace("\r\n", "\n").replace("\r", "\n")

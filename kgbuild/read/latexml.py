@@ -14,10 +14,12 @@ from kgbuild.document import Document
 from kgbuild.errors import ReadError
 from kgbuild.read.decoding import read_text
 from kgbuild.read.html import read_html
+from kgbuild.read.latex import read_latex
 from kgbuild.read.latex.expand import Expander
 from kgbuild.read.latex.tokens import without_comments
 
 TIMEOUT = 120.0  # seconds
+_PATH = "/usr/local/bin:/usr/bin:/bin"
 _SYSTEM = (
     "/usr /bin /lib /lib64 /etc/alternatives /etc/ld.so.cache /etc/perl /etc/texmf /etc/xml "
     "/var/lib/texmf"
@@ -48,25 +50,41 @@ _BINDINGS = {"siunitx": _UNITS} | dict.fromkeys(
 )
 
 
+def check_installed() -> None:
+    if not shutil.which("latexmlc", path=_PATH):
+        raise ReadError("--latexml needs latexmlc in /usr (Debian and Ubuntu: apt install latexml)")
+    if not shutil.which("bwrap", path=_PATH):
+        raise ReadError("--latexml needs Linux with bubblewrap (apt install bubblewrap)")
+
+
 def read_with_latexml(main: Path, root: Path) -> Document:
-    program, sandbox = shutil.which("latexmlc"), shutil.which("bwrap")
-    if program is None:
-        raise ReadError("latexmlc is not installed (Debian and Ubuntu: apt install latexml)")
-    if sandbox is None:
-        raise ReadError("it runs only inside bubblewrap, on Linux (apt install bubblewrap)")
+    check_installed()
     main, root = main.parent.resolve() / main.name, root.resolve()
     with tempfile.TemporaryDirectory(prefix="kgbuild-") as name:
         scratch = Path(name)
         _prepare(main, root, scratch)
         inside = Path("/paper", main.relative_to(root))
-        command = [sandbox, "--unshare-all", "--die-with-parent", "--new-session"]
+        command = ["bwrap", "--unshare-all", "--die-with-parent", "--new-session"]
         for folder in _SYSTEM.split():
             command += ["--ro-bind-try", folder, folder]
         for folder, how in [("paper", "--ro-bind"), ("bindings", "--ro-bind"), ("out", "--bind")]:
             command += [how, str(scratch / folder), f"/{folder}"]
         command += ["--dev", "/dev", "--tmpfs", "/tmp", "--chdir", str(inside.parent)]
-        _run([*command, program, *_FLAGS.split(), "--path=/paper", str(inside)])
-        return read_html(scratch / "out" / "paper.html")
+        _run([*command, "latexmlc", *_FLAGS.split(), "--path=/paper", str(inside)])
+        document = read_html(scratch / "out" / "paper.html")
+    return _checked(document, read_latex(main, root))
+
+
+def _checked(converted: Document, built_in: Document) -> Document:
+    """LaTeXML carries on past errors, so compare with the built-in reader for what it lost."""
+    kept, found = ({t.number for t in each.tables if t.number} for each in (converted, built_in))
+    if len(kept) < len(found):
+        raise ReadError(f"it lost {len(found) - len(kept)} of the {len(found)} tables")
+    # It has no bindings for most venues' title blocks, and dates a paper on the day that it runs.
+    converted.title = converted.title or built_in.title
+    converted.authors = converted.authors or built_in.authors
+    converted.year, converted.notices = built_in.year, built_in.notices
+    return converted
 
 
 def _prepare(main: Path, root: Path, scratch: Path) -> None:
@@ -95,7 +113,7 @@ def _run(command: list[str]) -> None:
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                env={"PATH": "/usr/local/bin:/usr/bin:/bin", "HOME": "/tmp", "LANG": "C.UTF-8"},
+                env={"PATH": _PATH, "HOME": "/tmp", "LANG": "C.UTF-8"},
                 timeout=TIMEOUT,
                 check=False,
             )

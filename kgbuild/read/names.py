@@ -16,7 +16,7 @@ _NOT_A_NAME = re.compile(
 
 def names_in(lines: Iterable[str]) -> list[str]:
     """The names up to the first line that holds something else."""
-    names = []
+    names: list[str] = []
     for line in lines:
         pieces = [
             piece.strip(" .") for piece in _SEPARATOR.split(re.sub(r"\S*@.*", "?", line[:3000]))

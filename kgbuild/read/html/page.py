@@ -1,6 +1,5 @@
 """Assemble the Document of a LaTeXML page."""
 
-import copy
 import re
 from pathlib import Path
 from typing import Literal
@@ -9,9 +8,10 @@ from lxml import etree
 
 from kgbuild.document import Document, Reference, Section
 from kgbuild.errors import ReadError
+from kgbuild.read.cells import CONTROL, tidy
 from kgbuild.read.decoding import read_text
 from kgbuild.read.html.tables import read_tables
-from kgbuild.read.html.text import Element, classes, find_all, line
+from kgbuild.read.html.text import Element, classes, find_all, is_printed, line
 from kgbuild.read.names import names_in
 from kgbuild.read.references import arxiv_year, parse_reference
 
@@ -39,11 +39,14 @@ _OWN_ADDRESS = [
 
 def read_html(path: Path) -> Document:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    root = etree.fromstring(read_text(path, MAX_BYTES).encode(), parser)
+    source = CONTROL.sub("", read_text(path, MAX_BYTES))
+    root = etree.fromstring(source.encode(), parser)
     articles = [] if root is None else find_all(root, "ltx_document")
     if not articles:
         raise ReadError("not a paper from ar5iv, arxiv.org/html or LaTeXML")
     article = articles[0]
+    if article.tag == "article" and "</article" not in source:
+        raise ReadError("the page is cut off; save it again")
     prose = _Prose(article)
     titles = find_all(article, "ltx_title_document")
     document = Document(
@@ -116,18 +119,21 @@ class _Prose:
 
 def _authors(article: Element) -> list[str]:
     names = []
-    for original in find_all(article, "ltx_personname"):
-        person = copy.deepcopy(original)
-        for element in list(person.iter("sup", "br", "math")):
-            separator = "¦" if element.tag == "br" else ","
-            element.clear(keep_tail=True)
-            element.tag, element.text = "span", separator
-        for element in person.iter():  # wide spaces set names apart
-            element.text = re.sub("[\u2002-\u2004]|\xa0\xa0", ",", element.text or "")
-            element.tail = re.sub("[\u2002-\u2004]|\xa0\xa0", ",", element.tail or "")
-        for block in line(person).split("&"):  # what LaTeXML leaves of \And
-            names += names_in(block.split("¦"))
+    for person in find_all(article, "ltx_personname"):
+        # "&" is what LaTeXML leaves of \And.
+        for block in _author_text(person).split("&"):
+            names += names_in(map(tidy, block.split("¦")))
     return list(dict.fromkeys(names))
+
+
+def _author_text(element: Element) -> str:
+    """The text with "¦" for a new line, and commas for the marks and wide spaces between names."""
+    if element.tag == "br":
+        return "¦"
+    if element.tag in ("sup", "math") or not is_printed(element):
+        return ","
+    inner = "".join(_author_text(child) + (child.tail or "") for child in element)
+    return re.sub("[\u2002-\u2004]|\xa0\xa0", ",", (element.text or "") + inner)
 
 
 def _reference(item: Element) -> Reference:

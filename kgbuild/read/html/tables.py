@@ -33,7 +33,7 @@ def _tabulars(parent: Element) -> Iterator[Element]:
         names = classes(child)
         if "ltx_tabular" in names and not _only_arranges(child):
             yield child
-        elif "ltx_authors" not in names and child.tag not in ("math", "svg"):
+        elif "ltx_authors" not in names and child.tag != "math":
             yield from _tabulars(child)
 
 
@@ -74,13 +74,16 @@ def _captions(article: Element, tabulars: list[Element]) -> dict[Element, list[E
 
 
 def _cells(tabular: Element) -> tuple[list[Cell], tuple[int, ...]]:
-    rows, ruled = [], []
-    for index, row in enumerate(_rows(tabular)):
-        cells = [cell for cell in row if "ltx_td" in classes(cell)]
-        rows.append([_content(cell) for cell in cells])
-        for border, below in (("ltx_border_t", 0), ("ltx_border_b", 1)):
-            if cells and all(border in cell.get("class", "") for cell in cells):
-                ruled.append(index + below)
+    elements = [[cell for cell in row if "ltx_td" in classes(cell)] for row in _rows(tabular)]
+    rows = [[_content(cell) for cell in row] for row in elements]
+    widths = [sum(cell.col_span for cell in row) for row in rows]
+    width = max(widths, default=0)
+    ruled = [
+        index + below
+        for index, row in enumerate(elements)
+        for border, below in (("ltx_border_t", 0), ("ltx_border_b", 1))
+        if widths[index] == width and all(border in cell.get("class", "") for cell in row)
+    ]
     return place(rows, ruled)
 
 

@@ -9,7 +9,9 @@ from kgbuild.read.cells import SOFT_GAP, close_gaps, script, tidy
 
 Element = etree._Element
 
-_UNPRINTED_TAGS = frozenset(["annotation", "annotation-xml", "script", "style", "svg", "button"])
+_UNPRINTED_TAGS = frozenset(
+    ["annotation", "annotation-xml", "script", "style", "svg", "button", "mphantom"]
+)
 _UNPRINTED = frozenset(
     [
         "ltx_note",
@@ -39,6 +41,10 @@ def find_all(parent: Element, name: str) -> list[Element]:
     return [element for element in parent.iterfind(".//*[@class]") if name in classes(element)]
 
 
+def is_printed(element: Element) -> bool:
+    return element.tag not in _UNPRINTED_TAGS and _UNPRINTED.isdisjoint(classes(element))
+
+
 def line(element: Element, skip: tuple[str, ...] = (), keep_marks: bool = True) -> str:
     writer = Writer(skip, keep_marks)
     writer.write(element)
@@ -47,7 +53,7 @@ def line(element: Element, skip: tuple[str, ...] = (), keep_marks: bool = True) 
 
 class Writer:
     def __init__(self, skip: tuple[str, ...] = (), keep_marks: bool = True) -> None:
-        self._skip = _UNPRINTED.union(skip)
+        self._skip = frozenset(skip)
         self._keep_marks = keep_marks  # in the text; otherwise they go to `marks`
         self._parts: list[str] = []
         self.bold: bool | None = None  # of the first letter or digit
@@ -59,7 +65,7 @@ class Writer:
 
     def write(self, element: Element, bold: bool = False, in_maths: bool = False) -> None:
         tag, names = element.tag, classes(element)
-        if tag in _UNPRINTED_TAGS or tag == "mphantom" or not self._skip.isdisjoint(names):
+        if not is_printed(element) or not self._skip.isdisjoint(names):
             return
         style = " ".join([*names, element.get("mathvariant", "")])
         bold = "bold" in style or (bold and "ltx_font_medium" not in names)
@@ -70,7 +76,7 @@ class Writer:
         elif tag in ("msup", "msub", "msubsup") and len(element) > 1:
             self.write(element[0], bold, True)
             self._script(element[1], tag == "msup")
-            for upper in element[2:]:
+            for upper in list(element)[2:]:
                 self._script(upper, True)
         else:
             self._content(element, bold, in_maths or tag == "math")

@@ -64,7 +64,6 @@ SILENT = _signatures(
         "omoo": "columncolor rowcolor",
         "ommm": "definecolor providecolor",
         "sommm": "rowcolors",
-        "som": "captionsetup",
         "sm": "vspace",
         "smm": "resizebox",
         "smmmm": "titlespacing",
@@ -95,7 +94,7 @@ NAMED_REFS = named("autoref Autoref cref Cref vref Vref")
 REFS = NAMED_REFS | named("ref eqref subref labelcref")
 HEADINGS = {"\\chapter": 0, "\\section": 1, "\\subsection": 2, "\\subsubsection": 3}
 TITLES = named("title icmltitle mlsystitle aistatstitle sysmltitle Title TITLE")
-AUTHORS = named("author icmlauthor mlsysauthor aistatsauthor name Author authors")
+AUTHORS = named("author aistatsauthor name Author authors")
 BOLD_TEXT = named("textbf mathbf bm boldsymbol pmb bold mathbold textbfit")
 BOLD_SWITCHES = named("bf bfseries boldmath")
 PLAIN_SWITCHES = named("mdseries normalfont unboldmath")
@@ -133,7 +132,7 @@ NODES = (
                 uppercase MakeLowercase lowercase""",
             "sm": "hspace",
             "om": "label bibitem SetCell Block num",
-            "som": "subcaption includegraphics",
+            "som": "subcaption captionsetup includegraphics",
             "mm": "setcounter frac nicefrac subcaptionbox",
             "mmm": "multicolumn",
             "smom": "captionof",
@@ -202,6 +201,7 @@ PRELUDE = r"""
 \def\dfrac{\frac}\def\tfrac{\frac}\def\sfrac{\nicefrac}\def\numprint{\num}\def\tablenum{\num}
 \def\texorpdfstring#1#2{#1}\def\enquote#1{``#1''}\def\IEEEPARstart#1#2{#1#2}\def\say#1{``#1''}
 \def\addauthor#1#2#3{\author{#1}}\def\adjincludegraphics{\includegraphics}
+\def\icmlauthor#1#2{\author{#1}}\def\mlsysauthor{\icmlauthor}
 \def\addr{\\}\def\Abstract{\abstract}\def\citename#1{#1 }\def\natexlab#1{#1}\def\doi#1{doi:#1}
 \def\citeauthoryear#1#2{#1 #2 }\def\IEEEauthorblockN#1{\and#1\and}
 \def\tbl#1#2{\caption{#1}#2}\def\processtable#1#2#3{\caption{#1}#2#3}\def\topcaption{\caption}
@@ -211,7 +211,7 @@ PRELUDE = r"""
 \def\epsfig{\includegraphics}\def\epsfbox{\includegraphics}\def\includesvg{\includegraphics}
 \def\@gobble#1{}\def\@firstoftwo#1#2{#1}\def\@secondoftwo#1#2{#2}\def\@empty{}\def\empty{}
 \newcommand\showeprint[2][]{arXiv:#2}
-\newcommand\makecell[2][]{{#2}}\newcommand\thead[2][]{{#2}}\newcommand\shortstack[2][]{{#2}}
+\NewDocumentCommand\makecell{som}{{#3}}\def\thead{\makecell}\newcommand\shortstack[2][]{{#2}}
 \newcommand\Centerstack[2][]{{#2}}\newcommand\pbox[3][]{{#3}}\newcommand\stackon[3][]{#3 #2}
 \NewDocumentCommand\multirowcell{moom}{\multirow{#1}{*}{#4}}
 \newcommand\diagbox[3][]{#2 / #3}\newcommand\backslashbox[3][]{#2 / #3}

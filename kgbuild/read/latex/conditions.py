@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from kgbuild.read.latex.commands import named
 from kgbuild.read.latex.macros import NO_VALUE, TRUE, Definitions, Macro
-from kgbuild.read.latex.tokens import Stream, Tokens, is_text, plain
+from kgbuild.read.latex.tokens import TOKEN_COST, Stream, Tokens, is_text, plain
 
 _NUMBER = r"\s*+(-?[0-9]{0,9}\.?[0-9]{1,9})\s*+(?:pt)?\s*+"
 _COMPARISON = re.compile(rf"{_NUMBER}([<=>]){_NUMBER}")
@@ -110,7 +110,7 @@ class Conditions:
                 depth -= 1
             elif self.is_conditional(token) and stack[index + 1 : index + 2] != ["\\newif"]:
                 depth += 1
-        self._stream.spend(3 * len(stack))
+        self._stream.spend(TOKEN_COST * len(stack))
 
     def _new_switch(self, _: str) -> None:
         name = plain(self._stream.argument()).removeprefix("\\if")

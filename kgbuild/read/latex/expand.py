@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from kgbuild.errors import ReadError
 from kgbuild.read.decoding import read_text
 from kgbuild.read.latex import commands
 from kgbuild.read.latex.commands import named
@@ -18,6 +19,7 @@ from kgbuild.read.latex.tokens import Stream, Tokens, plain, tokenize
 MAX_DEPTH = 100  # macros and files inside one another
 _FILE_NAME = re.compile(r"\s*\S+")
 _DOCUMENT_BODY = re.compile(r"(?s)\\begin ?\{document\}(.*?)(?:\\end ?\{document\}|\Z)")
+_DRAWING = re.compile(r"(?i)fig|tikz|pgf|plot|pdf_t")
 _ACRONYMS = named("gls Gls glspl Glspl acrshort acrshortpl glsentryshort ac Ac acs acp acf acl")
 _IMPORTS = named("import subimport inputfrom subinputfrom includefrom subincludefrom")
 
@@ -52,6 +54,9 @@ class Expander:
         self._macros = dict(_prelude())
         self._conditions = Conditions(self._stream, self._macros)
         self._styles: set[Path] = set()
+        self._in_body = False
+        self._early_title: Tokens = []
+        self.notices: list[str] = []
         self.has_bbl = False
         self.files = {main}  # all that the paper uses
         self.bib_files: list[Path] = []
@@ -65,6 +70,7 @@ class Expander:
             **dict.fromkeys(["\\usepackage", "\\RequirePackage"], self._use_package),
             **dict.fromkeys(["\\bibliography", "\\addbibresource"], self._bibliography),
             **dict.fromkeys(["\\begin", "\\end"], self._environment),
+            "\\title": self._title,
             "\\let": self._let,
             "\\csname": self._csname,
             "\\expandafter": self._expand_after,
@@ -75,7 +81,10 @@ class Expander:
 
     def expand_main(self) -> Tokens:
         self._push_file(self._main)
-        return self._run()
+        body = self._run()
+        self._in_body = True
+        self._stream.push(self._early_title)
+        return self._run() + body
 
     def expand(self, source: str) -> Tokens:
         """Expand more text, such as a field of the bibliography, with the paper's macros."""
@@ -109,22 +118,25 @@ class Expander:
         if macro.final:
             self._output += macro.body
         elif len(self._active) >= MAX_DEPTH:
-            self._stop_recursion(name)
+            self._stop_recursion()
         else:
             body = macro.apply(self._stream)
             self._active.append(_Active(name, len(self._stream.stack), len(self._output)))
             self._stream.push(body)
 
-    def _stop_recursion(self, name: str) -> None:
+    def _stop_recursion(self) -> None:
         """Undo a macro that calls itself without end. From here on it prints nothing."""
         names = [entry.name for entry in self._active]
-        if name not in names:
-            return  # the culprit is another, which comes by again
-        first = names.index(name)
+        first = next((i for i, each in enumerate(names) if each in names[i + 1 :]), None)
+        if first is None:
+            raise ReadError(f"macros or files are nested more than {MAX_DEPTH} deep")
+        name = names[first]
         del self._stream.stack[min(entry.height for entry in self._active[first:]) :]
         del self._output[self._active[first].written :]
         del self._active[first:]
         self._macros[name] = Macro([], [])
+        if self._in_body:
+            self.notices.append(f"the macro {name[:100]} calls itself without end; left out")
 
     def _define(self, command: str) -> None:
         for name, macro in DEFINERS[command](self._stream).items():
@@ -178,6 +190,13 @@ class Expander:
             self._csname(stack.pop())
             stack.append(first)
 
+    def _title(self, command: str) -> None:
+        """A title in the preamble waits, because it may use macros that are defined after it."""
+        if self._in_body:
+            self._output.append(command)
+        else:
+            self._early_title += [command, "{", *(self._stream.arguments("om")[1] or []), "}"]
+
     def _acronym(self, _: str) -> None:
         key = self._stream.arguments("som")[2] or []
         macro = self._macros.get(f"\\acronym {plain(key)}")
@@ -198,6 +217,7 @@ class Expander:
     def _environment(self, command: str) -> None:
         name = self._name(self._stream.argument())
         key = f"{command} {name}"
+        self._in_body = self._in_body or name == "document"
         if key not in self._macros:
             self._output.append(key)
         elif self._macros[key].body == ["\\iffalse"]:
@@ -227,21 +247,27 @@ class Expander:
             name = stream.match(_FILE_NAME)
             while stream.stack[-1:] == ["_"]:
                 name += stream.stack.pop() + stream.match(_FILE_NAME)
-        self._push_file(self._find(name, ".tex"))
+        self._include(name)
 
     def _import(self, _: str) -> None:
         _star, folder, name = self._stream.arguments("smm")
-        self._push_file(self._find(f"{self._name(folder) or '.'}/{self._name(name)}", ".tex"))
+        self._include(f"{self._name(folder) or '.'}/{self._name(name)}")
 
-    def _push_file(self, path: Path | None) -> None:
-        if path is None or len(self._active) >= MAX_DEPTH:
+    def _include(self, name: str) -> None:
+        if path := self._find(name, ".tex"):
+            self._push_file(path)
+        elif self._in_body and not _DRAWING.search(name):
+            self.notices.append(
+                f"{name.strip()[:100]} is not in the paper's folder; read without it"
+            )
+
+    def _push_file(self, path: Path) -> None:
+        if len(self._active) >= MAX_DEPTH or any(each.name == str(path) for each in self._active):
+            self.notices.append(f"{path.name} is included inside itself; read once")
             return
-        if any(entry.name == str(path) for entry in self._active):
-            return  # a loop of includes
         source = read_text(path)
         tokens = tokenize(source)
-        is_inner_document = self._output and "\\documentclass" in tokens[:50]
-        if is_inner_document and "\\begin document" in self._output:
+        if self._in_body and "\\documentclass" in tokens[:50]:  # a subfile
             body = _DOCUMENT_BODY.search(source)
             tokens = tokenize(body[1]) if body else tokens
         height = len(self._stream.stack)
@@ -251,7 +277,7 @@ class Expander:
     def _end_input(self, _: str) -> None:
         files = [entry for entry in self._active if entry.folder]
         if len(files) > 1:
-            del self._stream.stack[files[-1].height :]
+            del self._stream.stack[files[-1].height + 1 :]  # the file's closing space stays
 
     def _use_package(self, _: str) -> None:
         for name in self._name(self._stream.arguments("omo")[1]).split(","):

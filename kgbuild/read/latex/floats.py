@@ -1,6 +1,8 @@
 """Pair the tabulars inside a float with their captions, labels and notes."""
 
+import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from kgbuild.read.latex import commands
 from kgbuild.read.latex.tabular import split_rows
@@ -47,6 +49,9 @@ class Float:
         self._kind = "Figure" if node.name in commands.FIGURE_FLOATS else "Table"
         self._early_labels: list[str] = []
         self._pair(self._collect([node], in_part=False))
+        if self._kind == "Table":  # a part in a box of its own goes on from the one before
+            for before, tabular in pairwise(self.tabulars):
+                tabular.caption = tabular.caption or before.caption
         if self.captions:
             self.captions[0].labels += self._early_labels
 
@@ -74,6 +79,9 @@ class Float:
             )
         elif name == "\\captiontype":
             self._kind = plain(node.arguments[0]).title()
+        elif name == "\\captionsetup":
+            if kind_set := re.search(r"\btype\s*=\s*(table|figure)", plain(node.arguments[-1])):
+                self._kind = kind_set[1].title()
         elif name in SETTINGS:
             self.settings.append(node)
         elif name == "\\includegraphics":
@@ -140,8 +148,8 @@ class Float:
         return []
 
 
-_STRUCTURE = commands.named("caption captionof subcaption label captiontype includegraphics").union(
-    commands.TABULARS, SETTINGS
+_STRUCTURE = commands.named("caption captionof subcaption label captiontype captionsetup").union(
+    commands.TABULARS, SETTINGS, ["\\includegraphics"]
 )
 
 

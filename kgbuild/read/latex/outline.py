@@ -128,8 +128,8 @@ class Outline:
             whole = caption if caption.kind else owners.get(caption) or next(iter(wholes), caption)
             number = whole.number
             if whole is not caption:
-                number += chr(ord("a") + letters[whole.number] % 26)
                 letters[whole.number] += 1
+                number += _letter(letters[whole.number]).lower()
             self.labels |= dict.fromkeys(caption.labels, (whole.kind, number))
         for tabular in found.tabulars if node.name != "array" else []:
             in_figure = node.name in commands.FIGURE_FLOATS
@@ -144,6 +144,7 @@ class Outline:
         if "{table}" not in numbering:
             chapter = self._top_number(0)
             return f"{chapter}.{count}" if self._section_numbers[0] else str(count)
+        numbering = numbering.replace("\\Alph{table}", _letter(count))
         numbering = re.sub(r"\\[a-zA-Z]+\{table\}", str(count), numbering)
         numbering = re.sub(r"\\thechapter|\\\w+\{chapter\}", self._top_number(0), numbering)
         numbering = re.sub(r"\\thesection|\\\w+\{section\}", self._top_number(1), numbering)
@@ -151,7 +152,7 @@ class Outline:
 
     def _top_number(self, depth: int) -> str:
         number = self._section_numbers[depth]
-        return chr(ord("A") + number - 1) if self._in_appendix and 0 < number <= 26 else str(number)
+        return _letter(number) if self._in_appendix else str(number)
 
     def _setting(self, node: Node) -> None:
         first, last = plain(node.arguments[0]), plain(node.arguments[-1])
@@ -179,3 +180,7 @@ class Outline:
                 self._bibliography(node.body)
             else:
                 entry.append(node)
+
+
+def _letter(number: int) -> str:
+    return chr(ord("A") + number - 1) if 0 < number <= 26 else str(number)

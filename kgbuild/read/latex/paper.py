@@ -19,7 +19,13 @@ _APPENDIX = re.compile(r"(?i)appendi(x|ces)\b|supplementa(ry|l)\b")
 
 def read_latex(main: Path, root: Path) -> Document:
     """Read the paper whose main file is `main`. No file outside the folder `root` is opened."""
-    expander = Expander(main.parent.resolve() / main.name, root.resolve())
+    try:
+        return _read(Expander(main.parent.resolve() / main.name, root.resolve()))
+    except RecursionError as error:
+        raise ReadError("the LaTeX is nested far more deeply than any paper") from error
+
+
+def _read(expander: Expander) -> Document:
     tree = parse(expander.expand_main())
     outline = Outline(tree)
     references = read_references(outline, tree, expander)
@@ -39,6 +45,7 @@ def read_latex(main: Path, root: Path) -> Document:
         sections=sections,
         tables=tables,
         references=references,
+        notices=list(dict.fromkeys(expander.notices))[:10],
     )
 
 

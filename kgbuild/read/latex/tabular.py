@@ -150,7 +150,7 @@ def _columns(specification: Tokens, types: ColumnTypes) -> list[_Column]:
     column = _Column()
     for _ in range(20 * MAX_COLUMNS):
         letter = plain(stream.argument())
-        if not letter and not stream.stack:
+        if (not letter and not stream.stack) or len(columns) > MAX_COLUMNS:
             break
         if letter in types:
             stream.arguments("m" * types[letter][0])

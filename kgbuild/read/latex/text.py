@@ -41,10 +41,10 @@ class Context:
         if reference and reference.authors and reference.year:
             names = [(name.split() or [""])[-1] for name in reference.authors]
             return (" and ".join(names) if len(names) < 3 else f"{names[0]} et al."), reference.year
-        if found := _AUTHOR_AND_YEAR.match(key):
+        if found := _AUTHOR_AND_YEAR.match(key[:80]):
             name = re.sub(r"(?<=[a-z]{2})[A-Z].*", "", found[1])
             return f"{name.title()} et al.", int(found[2])
-        if found := _DBLP_KEY.search(key):
+        if found := _DBLP_KEY.search(key[:80]):
             return f"{found[1]} et al.", int(found[2]) + (1900 if int(found[2]) > 50 else 2000)
         return None
 

@@ -7,6 +7,7 @@ A token is a string: a command with its backslash, one special character, a para
 import re
 
 from kgbuild.errors import ReadError
+from kgbuild.read.cells import CONTROL
 
 Tokens = list[str]
 
@@ -29,7 +30,6 @@ _LITERAL = str.maketrans(
     {char: "\\" + char for char in "{}$&#_%"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 )
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 _BLANK_LINE = re.compile(r"\n[ \t]*+\n\s*+")
 _AT_SWITCH = re.compile(r"\\makeat(letter|other)")
 _OTHER = r"(\\.|#+[1-9]?|[{}$&^_~\[\]]|[^\\{}$&#^_~\[\]]+)"
@@ -57,7 +57,7 @@ def _replace_unread(match: re.Match[str]) -> str:
 
 
 def tokenize(source: str, at_is_letter: bool = False) -> Tokens:
-    source = _BLANK_LINE.sub(r" \\par ", without_comments(_CONTROL.sub("", source)))
+    source = _BLANK_LINE.sub(r" \\par ", without_comments(CONTROL.sub("", source)))
     tokens: Tokens = []
     for index, part in enumerate(_AT_SWITCH.split(source.replace("\n", " "))):
         if index % 2:
@@ -172,7 +172,7 @@ class Stream:
                 depth -= 1
                 if depth < 0:
                     break
-        self.spend(len(stack) - index)
+        self.spend(3 * (len(stack) - index))
         return None
 
     def arguments(self, signature: str) -> list[Tokens | None]:

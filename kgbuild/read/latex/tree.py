@@ -17,7 +17,7 @@ _ASSIGNMENT = re.compile(r"=\s*+-?[0-9.]{1,12}+\s*+(?:pt|em|ex|cm|mm|in)\b")
 _ROW_SPACE = re.compile(r"[-+ ]*+[0-9.]*+ *+(?:pt|em|ex|cm|mm|in|bp|\\[a-zA-Z]+.*) *+")
 # Commands whose last argument is a key or a number, not text.
 _KEYED = commands.named("""label bibitem includegraphics hspace ding captiontype tablenumbering
-    sisetup setcounter SetCell Block""").union(
+    sisetup captionsetup setcounter SetCell Block""").union(
     commands.CITES, commands.REFS, commands.RULES, commands.PARTIAL_RULES
 )
 _NO_HEADINGS = frozenset([*commands.TABULARS, *commands.FLOATS, "abstract", "thebibliography"])
@@ -164,7 +164,7 @@ class _Parser:
             stream.push(["[", *space, "]"])  # the next row starts with a bracket
 
     def _close_floats(self) -> None:
-        """A heading is never inside a float or an argument, so one that is open was broken."""
+        """A section is never inside a float or an argument, so one that is open was broken."""
         for index, node in enumerate(self._open):
             if node.name in _NO_HEADINGS or node.name.startswith("\\"):
                 del self._open[index:]
@@ -175,9 +175,13 @@ class _Parser:
         if name in commands.SKIPPED_ENVIRONMENTS:
             self._skip_environment(name)
             return
-        if name in ("tabu", "longtabu"):  # `to \linewidth` comes before the columns
+        if name == "abstract":
+            self._close_floats()
+        elif name in ("tabu", "longtabu"):  # `to \linewidth` comes before the columns
             while stream.stack and stream.stack[-1] != "{":
                 stream.stack.pop()
+        elif not name[:1].isalpha():
+            return
         self._begin(Node(name, [], stream.arguments(commands.ENVIRONMENTS.get(name, "o"))))
 
     def _skip_environment(self, name: str) -> None:
@@ -188,10 +192,13 @@ class _Parser:
             token = stack[index]
             depth += (token == begin) - (token == end)
             if depth == 0 or token in ("\\section", "\\subsection", "\\end document"):
+                skipped = stack[index + bool(depth) :][::-1]
                 del stack[index + bool(depth) :]
+                if any(node.name in commands.TABLE_FLOATS for node in self._open):
+                    self._stream.push(_tabulars_in(skipped))  # a table drawn in a frame
                 break
         else:
-            self._stream.spend(len(stack))
+            self._stream.spend(3 * len(stack))
         self._open[-1].body.append(Node("\\includegraphics") if "pic" in name else " ")
 
     def _end_environment(self, name: str) -> None:
@@ -224,8 +231,22 @@ class _Parser:
             options = stream.optional()
             if options is not None and "=" not in plain(options):
                 stream.push(["[", *options, "]"])
+        elif following == "{" and token.endswith(("hline", "rule")):  # from a class we lack
+            if _ROW_SPACE.fullmatch(plain(stream.stack[-2:-1])):
+                stream.argument()
         elif is_text(following) and following[0] == "=":
             stream.match(_ASSIGNMENT)
+
+
+def _tabulars_in(tokens: Tokens) -> Tokens:
+    found = []
+    depth = 0
+    for token in tokens:
+        depth += token == "\\begin tabular"
+        if depth > 0:
+            found.append(token)
+        depth -= token == "\\end tabular"
+    return found
 
 
 def _is_environment(node: Node) -> bool:
