@@ -4,7 +4,6 @@ import math
 import re
 from collections import Counter
 
-
 from kgbuild.forest import Features, Forest
 from kgbuild.results import vocabulary as words
 from kgbuild.results.paper import Paper

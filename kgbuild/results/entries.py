@@ -7,8 +7,7 @@ from functools import cached_property
 from kgbuild.document import Cell
 from kgbuild.result import Reading
 from kgbuild.results import vocabulary as words
-from kgbuild.results.axes import Axis, is_tick
-from kgbuild.results.facts import Places
+from kgbuild.results.axes import Axis, Places, is_tick
 from kgbuild.results.layout import Block, Line
 from kgbuild.results.numbers import SCALES, is_missing, parse_numbers, parse_size
 from kgbuild.results.text import tidy

@@ -36,6 +36,7 @@ _SIZE = re.compile(r"(?<![\w.])(?:(\d+) ?[x×] ?)?(\d+(?:\.\d+)?) ?([KMB]|b|[mb]
 SCALES = {"k": 1e3, "m": 1e6, "b": 1e9, "g": 1e9, "t": 1e12}
 
 
+@lru_cache(maxsize=20_000)
 def is_missing(text: str) -> bool:
     """Whether the cell stands for no value: empty, a dash, "n/a"."""
     return bool(_MISSING.fullmatch(text.translate(_PLAIN)))

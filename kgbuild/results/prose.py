@@ -26,6 +26,7 @@ _METRIC_THEN_SCORE = re.compile(
     r"(?: scores?| rates?| values?)?(?: \(\w+\))? ?(?:of|is|at|to|=|:)? (?:only )?"
 )
 _SCORE_THEN_METRIC = re.compile(r" ?(?:dB )?(?:in |of |\()?(?:(?:test|validation|dev)(?: set)? )?")
+_ON_NAME = re.compile(r"\)?(?: scores?)? (?:on|for) (?:the )?(?:[a-z-]+ )?(?=[A-Z])")
 _CHANGE_BEFORE = re.compile(
     r"(?i)\b(?:by|from|over|than|about|around|nearly|almost|least|up to|within|vs\.?|versus|above|below"
     r"|(?:gain|improvement|increase|drop|margin|boost|reduction|decrease|gap)s? (?:\w+ ){0,3}?of)"
@@ -74,13 +75,16 @@ def _claims(sentence: str, paper: Paper, own: list[str]) -> Iterator[tuple[int, 
     for part, score in enumerate(scores):
         metric = _metric_of(score, metrics, sentence)
         subject = max((at for at in subjects if at < score.start()), default=None)
-        if not metric or subject is None or _OTHERS.search(sentence, subject, score.start()):
+        # "51.7% on MATH" is a score although it names no metric.
+        named = metric or (score[2] and _ON_NAME.match(sentence, score.end()))
+        if not named or subject is None or _OTHERS.search(sentence, subject, score.start()):
             continue
-        start, end = min(metric.start, score.start()), max(metric.end, score.end())
+        bounds = (*score.span(), *(metric[:2] if metric else ()))
+        start, end = min(bounds), max(bounds)
         changes = (_CHANGE_BEFORE.search(sentence, 0, at) for at in (start, score.start()))
         if any(changes) or _CHANGE_AFTER.match(sentence, end) or "respectively" in sentence[end:]:
             continue
-        dataset = _dataset_of(score, scores, sentence, paper)
+        dataset = _dataset_of(score, scores, sentence, end, paper)
         if not dataset:
             continue
         number = parse_numbers(score[0])[0]
@@ -95,7 +99,7 @@ def _claims(sentence: str, paper: Paper, own: list[str]) -> Iterator[tuple[int, 
                 spread=number.spread,
                 task_text=tasks[0] if len(tasks) == 1 else paper_task(paper),
                 dataset_text=dataset,
-                metric_text=metric.text,
+                metric_text=metric.text if metric else None,
                 method_text=name if name and name in sentence else None,
                 method=name,
                 split=split_in_prose(sentence),
@@ -118,10 +122,12 @@ def _metric_of(score: re.Match[str], metrics: list[Found], sentence: str) -> Fou
 
 
 def _dataset_of(
-    score: re.Match[str], scores: list[re.Match[str]], sentence: str, paper: Paper
+    score: re.Match[str], scores: list[re.Match[str]], sentence: str, claim_end: int, paper: Paper
 ) -> str | None:
     """The sentence's only dataset, or the one that stands with this score and with no other."""
     hits = paper.names.tested_on(sentence)
+    if place := _ON_NAME.match(sentence, claim_end):
+        return next((hit.text for hit in hits if 0 <= hit.start - place.end() < 25), None)
     if len(names := distinct(hits)) < 2:
         return next(iter(names), None)
     start = max((other.end() for other in scores if other.end() <= score.start()), default=0)

@@ -7,10 +7,11 @@ from itertools import pairwise
 from kgbuild.document import Cell
 from kgbuild.result import Reading
 from kgbuild.results import vocabulary as words
-from kgbuild.results.axes import Axis, is_not_a_score, read_axes
+from kgbuild.results.axes import Axis, Places, is_not_a_score
 from kgbuild.results.context import Context
 from kgbuild.results.entries import Entry, new_entry, read_size
-from kgbuild.results.facts import Facts, facts_of_part, gather_facts
+from kgbuild.results.facts import FactReader, Facts
+from kgbuild.results.kinds import read_axes
 from kgbuild.results.layout import Block, Line, read_layout
 from kgbuild.results.numbers import Number, count_parts, parse_numbers
 
@@ -106,6 +107,7 @@ def _block_entries(
 ) -> list[Entry]:
     method = next((axis for axis in axes if axis.kind == "method"), None)
     across = method is not None and method.place == "header"
+    reader = FactReader(axes, block.corner, context)
     entries: dict[int, Entry] = {}
     for line in block.lines:
         if _is_not_a_score_line(line, method):
@@ -120,9 +122,7 @@ def _block_entries(
             if key not in entries:
                 entries[key] = new_entry(places, method, line)
                 entries[key].params = read_size(places, block, col if across else None)
-            for reading in _cell_readings(
-                cell, gather_facts(places, axes, block.corner, context), context
-            ):
+            for reading in _cell_readings(cell, places, reader, context):
                 reading.table_id, reading.row, reading.col = context.table.table_id, line.row, col
                 reading.column_headers = tuple(header.text for header in block.headers[col])
                 reading.row_headers, reading.params = labels, entries[key].params
@@ -154,28 +154,26 @@ def _relate_columns(line: list[Reading]) -> None:
             reading.dataset_text, reading.metric_text = left.dataset_text, left.metric_text
             reading.subset = left.subset
             reading.setting = reading.setting or reading.column_headers[-1].lstrip("+ ")
-    # Columns that nothing tells apart have lost their headings, and cannot share one guessed metric.
+    # Columns that nothing tells apart have lost their headings, so no one guess fits them all.
     # Nor is a guess likely to be the metric that another column has to itself.
     stated = {r.metric_text for r in line if "metric" not in r.inferred and not r.subset}
     headings = Counter(reading.column_headers for reading in line if not reading.part)
     for reading in line:
-        named = any(
-            words.METRIC.search(text) for text in reading.column_headers + reading.row_headers
-        )
-        twin = headings[reading.column_headers] > 1 and not named
+        twin = headings[reading.column_headers] > 1
         if "metric" in reading.inferred and (twin or reading.metric_text in stated):
             reading.metric_text = None
 
 
-def _cell_readings(cell: Cell, facts: Facts, context: Context) -> list[Reading]:
+def _cell_readings(
+    cell: Cell, places: Places, reader: FactReader, context: Context
+) -> list[Reading]:
     numbers, parts = parse_numbers(cell.text), count_parts(cell.text)
-    both = _TWO_METRICS.fullmatch(facts.metric or "")
-    if both and numbers[0].aside is not None and all(map(words.METRIC.fullmatch, both.groups())):
+    if numbers[0].aside is not None and _names_two_metrics(reader.read(places, 0, 1)):
         first, parts = numbers[0], 2  # "24.7 (7.8)" under "Top-1 (Top-5)"
         numbers = (first._replace(aside=None), Number(first.aside or 0, first.decimals, part=1))
     readings = []
     for number in filter(_may_be_score, numbers):
-        own = facts_of_part(facts, number.part, parts, context)
+        own = reader.read(places, number.part, parts)
         if own.metric and len(own.metric) > 1 and is_not_a_score(own.metric):
             continue
         readings.append(
@@ -197,6 +195,11 @@ def _cell_readings(cell: Cell, facts: Facts, context: Context) -> list[Reading]:
             )
         )
     return readings
+
+
+def _names_two_metrics(facts: Facts) -> bool:
+    both = _TWO_METRICS.fullmatch(facts.metric or "")
+    return bool(both and all(map(words.METRIC.fullmatch, both.groups())))
 
 
 def _spread(number: Number, facts: Facts, context: Context) -> float | None:

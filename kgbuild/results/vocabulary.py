@@ -158,3 +158,4 @@ LANGUAGES: Final = re.compile(rf"\b{_LANGUAGE}(?:(?:-to-| to | ?[-–→↔] ?){
 # A heading that only says what was added to a method, or taken from it.
 ADDITION: Final = re.compile(r"(?i)(?:(w/o|wo/|without)|w/|with\b|\+) ?\S.*")
 RUN_SUMMARY: Final = re.compile(r"(?i)(reported|published)|(max|maximum)|mean(?: ?± ?std)?")
+DIRECTION: Final = re.compile(r"[A-Za-z]{2} ?[-–] ?[A-Za-z]{2}|\w+ ?(?:[→⇒↔]|->) ?\w+")

@@ -1,0 +1,146 @@
+"""What each level of headings and each column of labels stands for."""
+
+import re
+
+from kgbuild.results import vocabulary as words
+from kgbuild.results.axes import (
+    SAMPLE,
+    Axis,
+    find_axes,
+    heading_kind,
+    is_not_a_score,
+    is_quantity,
+    is_tick,
+)
+from kgbuild.results.context import Context
+from kgbuild.results.layout import Block
+from kgbuild.results.names import Wording
+from kgbuild.results.numbers import parse_numbers, parse_size
+from kgbuild.results.orientation import method_axis
+from kgbuild.results.text import squeeze
+
+_PARTS = re.compile(r"(?i)horizon|(?:predict|forecast)\w* length|scal(?:e|ing) factor")
+_SIZE_HEADING = re.compile(r"(?i)(?:model )?(?:size|scale)?|model")
+
+
+def read_axes(block: Block, columns: list[int], context: Context, own: list[str]) -> list[Axis]:
+    """The axes around these score columns, each with its kind."""
+    axes = find_axes(block, columns)
+    method = method_axis(axes, block, context, own)
+    for axis in axes:
+        axis.kind = "method" if axis is method else _evident_kind(axis, block, context)
+    for axis in reversed(axes):
+        axis.kind = axis.kind or _remaining_kind(axis, axes, block, context)
+    for axis in axes:
+        if method and axis.place == "label":
+            axis.kind = _beside_method(axis, method, axes, block)
+    return axes
+
+
+def _beside_method(axis: Axis, method: Axis, axes: list[Axis], block: Block) -> str:
+    """The kind of a label column, now that it is known where the methods are."""
+    if method.place == "header":
+        return (
+            "subset" if axis.kind == "detail" and axis.index in block.label_columns else axis.kind
+        )
+    if axis.kind != "dataset" or axis.index < method.index or _is_crossed(axis, method, block):
+        return axis.kind
+    # Data that changes with the method is what it was trained on.
+    only = not any(other.kind == "dataset" for other in axes if other is not axis)
+    return "dataset" if only and re.match(r"(?i)test|eval|data ?set", axis.heading) else "setting"
+
+
+def _evident_kind(axis: Axis, block: Block, context: Context) -> str:
+    """The kind that the heading, or enough of the cells, give away."""
+    kind = heading_kind(axis.heading)
+    sized = all(parse_numbers(c.text) and parse_size(c.text) for c in axis.cells)
+    if kind == "size" or (sized and _SIZE_HEADING.fullmatch(axis.heading)):
+        return "size"
+    if axis.place == "label":
+        if kind in ("detail", "method") or words.COST.search(axis.heading):
+            return "detail"
+        if kind in ("setting", "subset") or axis.index in block.value_columns:
+            return kind if kind in ("setting", "subset") else ""
+    wordings = [context.names.describe(cell.text) for cell in axis.cells]
+    first = axis.cells[0].text
+    is_named = not first.islower() and not is_quantity(first.partition(" ")[0])
+    just_data = re.search(r"(?i)(?<!test )data$", axis.heading)  # mostly the training data
+    if kind == "metric" or (kind == "dataset" and is_named and not just_data):
+        return kind
+    unknown = [wording.rest for wording in wordings if _is_name(wording)]
+    known = sum(bool(w.metric or w.higher_is_better is not None) for w in wordings if not w.dataset)
+    datasets = sum(bool(wording.dataset) for wording in wordings)
+    if known and known >= 0.25 * len(wordings) and known >= datasets:
+        return "metric"
+    if unknown and all(map(words.DIRECTION.fullmatch, unknown)) and not datasets:
+        return "subset"
+    likely = datasets + sum(map(context.names.may_be_dataset, unknown[:SAMPLE])) / 2
+    named = sum(bool(wording.dataset) or _is_name(wording) for wording in wordings)
+    if datasets and likely >= (0.5 if len(context.datasets) == 1 else 0.25) * named:
+        return "dataset"
+    return "task" if _share([bool(wording.task) for wording in wordings]) >= 0.5 else ""
+
+
+def _remaining_kind(axis: Axis, axes: list[Axis], block: Block, context: Context) -> str:
+    """Unknown names stand for whatever neither the table nor its caption has given yet."""
+    kinds = {other.kind for other in axes}
+    wordings = [context.names.describe(cell.text) for cell in axis.cells]
+    unknown = [wording.rest for wording in wordings if _is_name(wording)][:SAMPLE]
+    numeric = _share([is_quantity(text) or bool(parse_numbers(text)) for text in unknown]) > 0.5
+    method = next((other for other in axes if other.kind == "method"), None)
+    if any(is_tick(cell.text) for cell in axis.cells):
+        return "detail"
+    beside = method and (method.place == "header") == (axis.place == "header")
+    if method and beside and (axis.place == "header" or not _is_crossed(axis, method, block)):
+        return "detail"
+    if numeric and (_PARTS.search(context.caption) or unknown[0][0] in "×x"):
+        return "subset"
+    if axis.place == "label" and (axis.index in block.value_columns or (numeric and not method)):
+        return "setting" if beside and not is_not_a_score(axis.heading) else "detail"
+    if numeric or axis.place == "group":
+        return "setting"
+    if not unknown or any(wording.split for wording in wordings):
+        return "subset"
+    if kind := _kind_of_names(unknown, kinds, context):
+        return kind
+    if beside or (axis.place == "label" and not method and axis.heading):
+        return "setting" if beside else "detail"
+    has_metric = "metric" in kinds or context.metrics or words.METRIC.search(block.corner)
+    acronyms = _share([text.isupper() or bool(re.search(r"[@\d]", text)) for text in unknown]) > 0.5
+    if not has_metric and axis is axes[0] and len(axis.cells) <= 8 and acronyms:
+        return "subset" if context.metric() and context.dataset else "metric"
+    return "subset"
+
+
+def _kind_of_names(unknown: list[str], kinds: set[str], context: Context) -> str:
+    """Whether the rest of the paper uses these as the metrics or datasets that the table lacks."""
+    if "metric" not in kinds and _share([context.names.is_metric(t) for t in unknown]) >= 0.5:
+        overruled = context.lead_metrics and not any(text in context.lead for text in unknown)
+        return "subset" if overruled else "metric"
+    if "dataset" not in kinds and len(context.datasets) != 1:
+        listed = squeeze(" ".join(context.datasets))
+        datasets = _share(
+            [context.names.may_be_dataset(t) or squeeze(t) in listed for t in unknown]
+        )
+        plural = re.search(r"(?i)data ?sets|benchmarks|corpora", context.lead)
+        if datasets >= 0.5 or plural or (not context.dataset and not context.datasets and datasets):
+            return "dataset"
+    return ""
+
+
+def _is_name(wording: Wording) -> bool:
+    return bool(wording.rest) and not wording.dataset and not words.AVERAGE.fullmatch(wording.rest)
+
+
+def _is_crossed(axis: Axis, method: Axis, block: Block) -> bool:
+    """Whether the same methods come again under each of the axis's labels."""
+    pairs = {
+        (label.text, name.text)
+        for line in block.lines
+        if (label := axis.at(block, line, 0)) and (name := method.at(block, line, 0))
+    }
+    return len(pairs) >= 1.5 * max(len(axis.cells), len(method.cells))
+
+
+def _share(flags: list[bool]) -> float:
+    return sum(flags) / len(flags) if flags else 0.0

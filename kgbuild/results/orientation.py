@@ -1,0 +1,66 @@
+"""Find the methods of a table: down a column of labels, or across a level of headings."""
+
+from kgbuild.document import Cell
+from kgbuild.results import vocabulary as words
+from kgbuild.results.axes import SAMPLE, Axis, heading_kind, is_not_a_score, is_quantity, is_tick
+from kgbuild.results.context import Context
+from kgbuild.results.layout import Block
+from kgbuild.results.numbers import parse_numbers
+from kgbuild.results.text import squeeze
+
+
+def method_axis(axes: list[Axis], block: Block, context: Context, own: list[str]) -> Axis | None:
+    """None where the table only varies the settings of one method."""
+    scores = {
+        axis: _place_score(axis, block) + _cells_score(axis, context, own)
+        for axis in axes
+        if axis.place != "label" or axis.index in block.label_columns
+    }
+    return max((axis for axis in scores if scores[axis] > 0), key=scores.__getitem__, default=None)
+
+
+def _place_score(axis: Axis, block: Block) -> float:
+    """Methods usually run down the first column."""
+    kind = heading_kind(axis.heading)
+    if axis.place != "label":
+        named_in_corner = heading_kind(block.corner) in ("method", "dataset", "metric")
+        score = 0.3 if named_in_corner and axis.place == "header" else -0.4
+        score -= len(axis.cells) == 1 or axis.place == "group"
+        return score + {"method": 2, "": 0}.get(kind, -2)
+    # A corner that says "Dataset" or "Metric" often means the headings beside it.
+    ambiguous = -0.2 if axis.index == min(block.headers) else -1.5
+    score = {"method": 3.5, "": 1.2, "detail": 0.3, "setting": 0.3}.get(kind, ambiguous)
+    score += len(axis.cells) / len(block.lines) / 2 - (len(axis.cells) == 1 and kind != "method")
+    score -= 0.1 * block.label_columns.index(axis.index)
+    return score - 3 * (axis.index > max(block.value_columns))
+
+
+def _cells_score(axis: Axis, context: Context, own: list[str]) -> float:
+    sample = axis.cells[:SAMPLE]
+    score = sum(_method_likeness(cell, context) for cell in sample) / len(sample)
+    stems = tuple(map(squeeze, own))
+    if any(words.OWN.search(c.text) or squeeze(c.text).startswith(stems) for c in axis.cells):
+        score += 2.5 if len(axis.cells) > 2 or axis.place == "header" else 1
+    return score
+
+
+def _method_likeness(cell: Cell, context: Context) -> float:
+    text = words.CITATION.sub("", cell.text).strip()
+    if not text:
+        return 0.5
+    if is_tick(text) or is_quantity(text) or parse_numbers(text) or words.AVERAGE.fullmatch(text):
+        return -4
+    if words.METRIC.fullmatch(text) or words.METRIC_HEADING.fullmatch(text):
+        return -5
+    if text.lower() == "baseline" or words.OWN.search(text) or context.names.is_method(text):
+        return 2.5
+    if cell.citations or text != cell.text:
+        return -5 if context.names.is_dataset(text) else 2
+    wording = context.names.describe(cell.text)
+    if not wording.rest:
+        return -1.5 if wording.setting else -5
+    if is_not_a_score(text) or words.DIRECTION.fullmatch(text):
+        return -2
+    if context.names.find("method", text):
+        return 2
+    return 0 if any(map(str.isupper, text[1:])) else -0.3
