@@ -15,7 +15,12 @@ if TYPE_CHECKING:
 
 __all__ = ["ReadPaper", "Source", "Store", "connect_readonly", "load_document", "revision"]
 
-_MODULES = {"load_document": "copies", "ReadPaper": "records", "Source": "records", "Store": "writer"}
+_MODULES = {
+    "load_document": "copies",
+    "ReadPaper": "records",
+    "Source": "records",
+    "Store": "writer",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,4 +1,4 @@
-"""What goes into the store and comes out of it."""
+"""What goes into the store and comes out of it. These are stored, so a new field needs a default."""
 
 from typing import Literal
 
@@ -38,4 +38,34 @@ class Linked(Struct):
 class ReadPaper(Struct):
     document: Document
     extraction: Extraction
-    linked: Linked | None = None  # left to the next refresh if None
+    linked: Linked | None = None  # made when the paper is saved, if None
+
+
+class Profile(Struct, frozen=True):
+    """What tells whether two copies are one paper, and which of them is the better."""
+
+    sha256: str
+    format: str | None
+    title: str | None
+    title_key: str | None
+    authors: tuple[str, ...]
+    year: int | None
+    arxiv_id: str | None
+    version: int | None
+    doi: str | None
+    phrases: frozenset[int]  # hashes of the pairs of words that the text opens with
+    numbers: frozenset[int]  # hashes of the first scores in its tables
+    has_tables: bool
+    length: int  # of the text
+
+
+class Copy(Struct, frozen=True):
+    """A paper as read from one source."""
+
+    source_path: str
+    paper_id: str | None  # None until it is known which paper this is
+    profile: Profile
+
+
+def entity_id(name: Name) -> str:
+    return f"{name.type}:{name.key}"

@@ -8,6 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, Self
 
+from msgspec import Struct
+from msgspec.structs import astuple
+
 from kgbuild.store.connection import (
     LOCK_TIMEOUT_SECONDS,
     SCHEMA_VERSION,
@@ -91,12 +94,24 @@ class Store:
         return [row[0] for row in self.connection.execute(sql, parameters)]
 
     def insert(
-        self, table: str, columns: Sequence[str], rows: Iterable[Sequence[object]], on: str = "ABORT"
+        self,
+        table: str,
+        columns: Sequence[str],
+        rows: Iterable[Sequence[object]],
+        on: str = "ABORT",
     ) -> None:
         """Add rows. `on` is what to do about a key that is taken: ABORT, IGNORE or REPLACE."""
         names = ", ".join(f'"{column}"' for column in columns)
         marks = ", ".join("?" * len(columns))
         self.connection.executemany(f"INSERT OR {on} INTO {table} ({names}) VALUES ({marks})", rows)
+
+    def insert_rows(self, table: str, rows: Sequence[Struct], on: str = "ABORT") -> None:
+        """Add rows of one type, whose fields are the table's columns."""
+        if rows:
+            self.insert(table, rows[0].__struct_fields__, map(astuple, rows), on)
+
+    def delete(self, table: str, column: str, value: object) -> None:
+        self.connection.execute(f"DELETE FROM {table} WHERE {column} = ?", [value])
 
     def setting(self, name: str) -> str | None:
         return next(iter(self.column("SELECT value FROM settings WHERE name = ?", name)), None)

@@ -24,9 +24,8 @@ CREATE TABLE copies (
     arxiv_id TEXT,
     doi TEXT,
     title_key TEXT,
-    link_version TEXT,
     profile BLOB NOT NULL,
-    linked BLOB,
+    linked BLOB NOT NULL,
     extraction BLOB NOT NULL,
     document BLOB NOT NULL
 );
@@ -48,20 +47,22 @@ CREATE TABLE correction_rows (
 CREATE INDEX correction_rows_paper ON correction_rows (paper_id);
 CREATE INDEX correction_rows_action ON correction_rows (action);
 
-CREATE TABLE imported_entries (
-    kind TEXT NOT NULL,    -- task, dataset, method or leaderboard
-    name TEXT NOT NULL,
-    record TEXT NOT NULL,  -- JSON
-    PRIMARY KEY (kind, name)
-) WITHOUT ROWID;
+-- Enough of a removed paper to know it again, so that it stays removed.
+CREATE TABLE removed_copies (
+    correction_id INTEGER NOT NULL,
+    source_path TEXT NOT NULL,
+    profile BLOB NOT NULL,
+    PRIMARY KEY (correction_id, source_path)
+);
+
+-- Additions to the catalog, as JSON.
+CREATE TABLE imported_entries (record TEXT PRIMARY KEY) WITHOUT ROWID;
 
 CREATE TABLE imported_scores (
     result_id TEXT PRIMARY KEY,
     source_path TEXT NOT NULL,
-    record TEXT NOT NULL,  -- JSON
-    link_version TEXT
+    record TEXT NOT NULL   -- JSON
 );
-CREATE INDEX imported_scores_version ON imported_scores (link_version);
 
 -- Papers, each from its best copy.
 
@@ -76,7 +77,7 @@ CREATE TABLE paper_rows (
     version INTEGER,
     source_path TEXT NOT NULL,
     sha256 TEXT NOT NULL,
-    link_version TEXT
+    link_version TEXT NOT NULL
 );
 CREATE INDEX paper_rows_version ON paper_rows (link_version);
 
@@ -243,6 +244,7 @@ CREATE TABLE result_rows (
     headline INTEGER NOT NULL,
     confidence REAL NOT NULL,
     linked INTEGER NOT NULL,
+    task_certain INTEGER NOT NULL, -- 0 if the task is only that of the paper as a whole
     task_id TEXT,
     dataset_id TEXT,
     metric_id TEXT,

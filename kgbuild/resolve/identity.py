@@ -1,0 +1,137 @@
+"""Which copies are one paper, which of them to read, and what to call it."""
+
+import re
+import zlib
+from collections.abc import Iterable, Sequence
+from itertools import combinations, islice, pairwise
+
+from kgbuild.document import Document
+from kgbuild.resolve.keys import surnames, title_key, words
+from kgbuild.store.records import Copy, Profile
+
+_FORMATS = ("tei", "pdf", "html", "latex")  # from the poorest tables to the best
+_OPENING_CHARACTERS = 2000
+_MOST_NUMBERS = 300
+_SCORE = re.compile(r"(?<!\d)\d{1,4}\.\d+")
+_ARXIV_DOI = re.compile(r"10\.48550/arxiv\.(.+)")
+# What publishers' templates print until the authors fill in their own.
+_PLACEHOLDER_DOI = re.compile(r"x{4}|n{4}|0{7}|1122445\.1122456|123_4$|\.doi$")
+
+
+def profile_of(document: Document, sha256: str, format: str | None) -> Profile:
+    opening = " ".join(section.text[:_OPENING_CHARACTERS] for section in document.sections[:4])
+    phrases = map(" ".join, pairwise(words(opening[:_OPENING_CHARACTERS])))
+    cells = (cell for table in document.tables for cell in table.cells)
+    numbers = (found[0] for cell in cells if (found := _SCORE.search(cell.text)))
+    doi = clean_doi(document.doi)
+    arxiv_doi = _ARXIV_DOI.fullmatch(doi or "")
+    return Profile(
+        sha256=sha256,
+        format=format,
+        title=document.title,
+        title_key=title_key(document.title),
+        authors=tuple(document.authors),
+        year=document.year,
+        arxiv_id=document.arxiv_id or (arxiv_doi[1] if arxiv_doi else None),
+        version=document.version,
+        doi=None if arxiv_doi else doi,
+        phrases=_hashes(phrases),
+        numbers=_hashes(islice(numbers, _MOST_NUMBERS)),
+        has_tables=any(table.cells for table in document.tables),
+        length=sum(len(section.text) for section in document.sections),
+    )
+
+
+def clean_doi(doi: str | None) -> str | None:
+    return doi.lower() if doi and not _PLACEHOLDER_DOI.search(doi.lower()) else None
+
+
+def _hashes(texts: Iterable[str]) -> frozenset[int]:
+    return frozenset(zlib.crc32(text.encode()) for text in texts)
+
+
+def same_paper(a: Profile, b: Profile) -> bool:
+    """An arXiv ID settles it. A DOI or a title must be borne out by the authors or the content."""
+    if a.arxiv_id and b.arxiv_id:
+        return a.arxiv_id == b.arxiv_id
+    if a.sha256 == b.sha256:
+        return True
+    same_title = a.title_key is not None and a.title_key == b.title_key
+    if a.doi and b.doi:
+        return a.doi == b.doi and (same_title or _alike(a, b))
+    return same_title and _alike(a, b)
+
+
+def is_revision(old: Profile, new: Profile) -> bool:
+    """Whether a file that changed still holds the same paper. Its path is evidence enough."""
+    if old.arxiv_id and new.arxiv_id:
+        return old.arxiv_id == new.arxiv_id
+    return old.title_key == new.title_key or _alike(old, new)
+
+
+def _alike(a: Profile, b: Profile) -> bool:
+    text, numbers = _overlap(a.phrases, b.phrases), _overlap(a.numbers, b.numbers)
+    authors = _overlap(frozenset(surnames(a.authors)), frozenset(surnames(b.authors)))
+    if authors is None:
+        shares = [share for share in (text, numbers) if share is not None]
+        return bool(shares) and min(shares) >= 0.25 and max(shares) >= 0.5
+    if authors > 0:
+        return text is None or text >= 0.25 or (numbers or 0) >= 0.5
+    # A reader can get the authors wrong, but then all else must agree.
+    return len(a.phrases) >= 100 and (text or 0) >= 0.7 and (numbers is None or numbers >= 0.7)
+
+
+def _overlap(a: frozenset[object], b: frozenset[object]) -> float | None:
+    """The share of the smaller set that is in the other; None if either is empty."""
+    return len(a & b) / min(len(a), len(b)) if a and b else None
+
+
+def group_copies(copies: Iterable[Copy]) -> list[list[Copy]]:
+    """The copies of each paper, the best first. No group holds two arXiv IDs."""
+    ordered = sorted(copies, key=lambda copy: (copy.profile.sha256, copy.source_path))
+    group_of = {copy.source_path: [copy] for copy in ordered}
+    pairs = [(a, b) for a, b in combinations(ordered, 2) if same_paper(a.profile, b.profile)]
+    for a, b in sorted(pairs, key=lambda pair: own_id(pair[0]) != own_id(pair[1])):
+        first, second = group_of[a.source_path], group_of[b.source_path]
+        arxiv_ids = {copy.profile.arxiv_id for copy in first + second} - {None}
+        if first is not second and len(arxiv_ids) <= 1:
+            first += second
+            group_of.update((copy.source_path, first) for copy in second)
+    return [
+        best_first(group) for group in {id(group): group for group in group_of.values()}.values()
+    ]
+
+
+def best_first(copies: Sequence[Copy]) -> list[Copy]:
+    """The newest version, in the best format. A copy that states no version is not outdated."""
+    newest = max(copy.profile.version or 0 for copy in copies)
+
+    def merit(copy: Copy) -> tuple[int | str, ...]:
+        profile = copy.profile
+        return (
+            profile.has_tables,
+            profile.version or newest,
+            _FORMATS.index(profile.format) if profile.format in _FORMATS else -1,
+            profile.version is not None,
+            profile.year or 0,
+            profile.length,
+            profile.sha256,
+            profile.arxiv_id is not None,
+        )
+
+    return sorted(sorted(copies, key=lambda copy: copy.source_path), key=merit, reverse=True)
+
+
+def own_id(copy: Copy) -> str:
+    """What the paper would be called if this were its only copy."""
+    return ids_of([copy])[0]
+
+
+def ids_of(group: Sequence[Copy]) -> list[str]:
+    """Every ID that the copies give their paper, in order of preference."""
+    profiles = [copy.profile for copy in group]
+    return [
+        *(f"arxiv:{profile.arxiv_id}" for profile in profiles if profile.arxiv_id),
+        *(f"doi:{profile.doi}" for profile in profiles if profile.doi),
+        *(f"sha:{profile.sha256[:16]}" for profile in profiles),
+    ]

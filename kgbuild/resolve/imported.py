@@ -1,0 +1,64 @@
+"""Imported scores as results."""
+
+from kgbuild.document import Reference
+from kgbuild.resolve.citations import reference_row
+from kgbuild.resolve.entities import Uses
+from kgbuild.resolve.keys import digest
+from kgbuild.resolve.linker import Linker
+from kgbuild.resolve.naming import Naming
+from kgbuild.resolve.results import Identified, result_row
+from kgbuild.result import Reading, Result
+from kgbuild.store.imports import ImportedScore, score_batches
+from kgbuild.store.papers import delete_results, put_results
+from kgbuild.store.rows import IMPORTED
+from kgbuild.store.writer import Store
+
+
+def publish_imported(store: Store, linker: Linker) -> None:
+    """Derive the rows of all imported scores again, a batch at a time."""
+    naming = Naming(store, linker)
+    delete_results(store, IMPORTED)
+    for scores in score_batches(store):
+        results = [Identified(id_, _result(score, naming)) for id_, score in scores.items()]
+        references = {reference.key: reference for reference in map(_reference, scores.values())}
+        uses = Uses(IMPORTED)
+        uses.add_results(item.result for item in results)
+        put_results(
+            store,
+            [result_row(item, None, {}) for item in results],
+            uses.rows(),
+            [reference_row(store, IMPORTED, reference) for reference in references.values()],
+        )
+
+
+def _reference(score: ImportedScore) -> Reference:
+    key = digest(score.title, score.year, score.arxiv_id)
+    return Reference(key, title=score.title, year=score.year, arxiv_id=score.arxiv_id)
+
+
+def _result(score: ImportedScore, naming: Naming) -> Result:
+    method, metric = naming.name("method", score.method), naming.name("metric", score.metric)
+    reading = Reading(
+        value=score.value,
+        printed=score.printed,
+        spread=score.spread,
+        task_text=score.task,
+        dataset_text=score.dataset,
+        metric_text=score.metric,
+        method_text=score.method,
+        method=method.name,
+        setting=score.setting,
+        role="imported",
+        cited=_reference(score).key,
+    )
+    return Result(
+        reading=reading,
+        task=naming.name("task", score.task),
+        dataset=naming.name("dataset", score.dataset),
+        metric=metric,
+        method=method,
+        subset=score.subset,
+        higher_is_better=naming.direction(metric),
+        linked=True,
+        confidence=1.0,
+    )

@@ -1,0 +1,65 @@
+"""The results and link stages as one pure function, which worker processes can run too."""
+
+import hashlib
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+
+from kgbuild.document import Document
+from kgbuild.extraction import Extraction
+from kgbuild.link.catalog import PACKAGED, Addition, Catalog
+from kgbuild.store.imports import entries_json
+from kgbuild.store.records import Linked
+from kgbuild.store.writer import Store
+
+# Raise this when the package derives other rows from the same results.
+VERSION = 1
+
+_PACKAGED_MODEL = PACKAGED.parent.parent / "model"
+_RANKER_FILES = ("link*", "role*")
+
+
+class Linker:
+    """Links papers with the rankers in `model`, and the catalog with `additions`. Picklable."""
+
+    def __init__(self, model: Path | None = None, additions: Iterable[Addition] = ()) -> None:
+        self.model = model
+        self.additions = tuple(additions)
+
+    @classmethod
+    def for_store(cls, store: Store, model: Path | None = None) -> Self:
+        """With the catalog entries that were imported into this database."""
+        return cls(model, msgspec.json.decode(entries_json(store), type=list[Addition]))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"model": self.model, "additions": self.additions}
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return Catalog.load(self.additions)
+
+    @cached_property
+    def version(self) -> str:
+        """Changes with anything that could change a paper's results."""
+        from kgbuild import link, results
+
+        content = hashlib.sha256(f"{results.VERSION} {link.VERSION} {VERSION}".encode())
+        content.update(msgspec.json.encode(self.additions))
+        folders = dict.fromkeys([_PACKAGED_MODEL, self.model or _PACKAGED_MODEL])
+        rankers = [
+            file for folder in folders for name in _RANKER_FILES for file in folder.glob(name)
+        ]
+        for file in [PACKAGED, *sorted(filter(Path.is_file, rankers), key=lambda file: file.name)]:
+            content.update(file.read_bytes())
+        return content.hexdigest()[:16]
+
+    def link(self, document: Document, extraction: Extraction) -> Linked:
+        from kgbuild.link import link_entities, link_results
+        from kgbuild.results import read_results
+
+        readings = read_results(document, extraction, self.catalog)
+        results = link_results(document, extraction, readings, self.catalog, self.model)
+        return Linked(self.version, results, link_entities(extraction, self.catalog))

@@ -1,0 +1,140 @@
+"""Saving a paper: finding its other copies, and keeping one paper for them all."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from kgbuild.resolve.citations import update_citations_of
+from kgbuild.resolve.identity import group_copies, ids_of, is_revision, profile_of, same_paper
+from kgbuild.resolve.keys import digest
+from kgbuild.resolve.linker import Linker
+from kgbuild.resolve.publish import publish
+from kgbuild.store.copies import assign_copies, find_copies, pack, put_copy
+from kgbuild.store.corrections import put_removed, removed_profiles
+from kgbuild.store.papers import delete_paper, drop_alias, pass_aliases, put_aliases
+from kgbuild.store.records import Copy, Profile, ReadPaper, Source
+from kgbuild.store.sources import delete_source, put_source, set_error
+from kgbuild.store.writer import Store
+
+
+def save_paper(store: Store, source: Source, paper: ReadPaper, linker: Linker) -> str | None:
+    """Store what was read from one source, in one transaction, and return the paper's ID.
+
+    A paper that the user has removed is not stored: its source is skipped, and None is returned.
+    """
+    if paper.linked is None:
+        paper = replace(paper, linked=linker.link(paper.document, paper.extraction))
+    sha256 = source.sha256 or digest(pack(paper.document).hex(), length=64)
+    profile = profile_of(paper.document, sha256, source.format)
+    with store.transaction():
+        earlier = find_copies(store, "source_path", source.path)
+        moved = [
+            twin
+            for twin in find_copies(store, "sha256", sha256)
+            if twin.source_path != source.path and not Path(twin.source_path).exists()
+            if same_paper(twin.profile, profile) and Path(source.path).exists()
+        ]
+        gone = earlier + moved
+        for copy in gone:
+            delete_source(store, copy.source_path)
+        put_source(store, replace(source, status="ok", error=None, paper_id=None))
+
+        removal = next((n for n, old in removed_profiles(store) if same_paper(old, profile)), None)
+        if removal is not None:
+            skip_removed(store, removal, source.path, profile)
+            regroup(store, linker, gone=gone)
+            return None
+
+        was = next((old.paper_id for old in gone if is_revision(old.profile, profile)), None)
+        copy = Copy(source.path, was, profile)
+        put_copy(store, copy, paper)
+        return regroup(store, linker, [copy], gone, {source.path: paper})[source.path]
+
+
+def skip_removed(store: Store, correction_id: int, source_path: str, profile: Profile) -> None:
+    put_removed(store, correction_id, source_path, profile)
+    reason = f"the paper was removed; `kgbuild correct --undo {correction_id}` lets it back in"
+    set_error(store, source_path, reason, "skipped")
+
+
+def forget_missing(store: Store, paths: Iterable[str]) -> None:
+    """Forget inputs that no longer exist, unless a paper would be lost or lose its source's text."""
+    with store.transaction():
+        for path in sorted(paths):
+            gone = find_copies(store, "source_path", path)
+            if not gone or _has_twin(store, gone[0]):
+                delete_source(store, path)
+            if gone and not find_copies(store, "source_path", path):
+                regroup(store, Linker.for_store(store), gone=gone)
+
+
+def _has_twin(store: Store, copy: Copy) -> bool:
+    return any(
+        twin.paper_id == copy.paper_id and Path(twin.source_path).exists()
+        for twin in find_copies(store, "sha256", copy.profile.sha256)
+    )
+
+
+def regroup(
+    store: Store,
+    linker: Linker,
+    added: Sequence[Copy] = (),
+    gone: Sequence[Copy] = (),
+    at_hand: Mapping[str, ReadPaper] | None = None,
+) -> dict[str, str]:
+    """Rebuild the papers that a change of copies touches. Returns their IDs by source path."""
+    copies = _connected(store, added, gone)
+    groups = _name_groups(group_copies(copies))
+    paper_ids = {copy.source_path: id_ for id_, group in groups.items() for copy in group}
+    earlier_ids = sorted({copy.paper_id for copy in (*copies, *gone) if copy.paper_id})
+
+    for earlier in earlier_ids:
+        delete_paper(store, earlier)
+        if earlier not in groups:
+            heirs = [paper_ids[copy.source_path] for copy in copies if copy.paper_id == earlier]
+            pass_aliases(store, earlier, min(heirs, default=None))
+    claimed: set[str] = set()
+    for paper_id, group in groups.items():
+        assign_copies(store, group, paper_id)
+        aliases = set(ids_of(group))
+        put_aliases(store, aliases - claimed, paper_id)
+        for contested in aliases & claimed:
+            drop_alias(store, contested)
+        claimed |= aliases
+    for paper_id, group in groups.items():
+        put_aliases(store, [paper_id], paper_id)
+        publish(store, linker, paper_id, group, (at_hand or {}).get(group[0].source_path))
+    update_citations_of(store, earlier_ids, [copy.profile for copy in (*copies, *gone)])
+    return paper_ids
+
+
+def _connected(store: Store, added: Sequence[Copy], gone: Sequence[Copy]) -> list[Copy]:
+    """The stored copies whose paper or whose ID can depend on the added or the gone ones."""
+    found = {copy.source_path: copy for copy in added}
+    waiting = [*added, *gone]
+    while waiting:
+        copy = waiting.pop()
+        profile = copy.profile
+        namesakes = find_copies(store, "title_key", profile.title_key)
+        for other in (
+            *find_copies(store, "paper_id", copy.paper_id),
+            *find_copies(store, "arxiv_id", profile.arxiv_id),
+            *find_copies(store, "doi", profile.doi),
+            *find_copies(store, "sha256", profile.sha256),
+            *(other for other in namesakes if same_paper(profile, other.profile)),
+        ):
+            if other.source_path not in found:
+                found[other.source_path] = other
+                waiting.append(other)
+    return list(found.values())
+
+
+def _name_groups(groups: Sequence[list[Copy]]) -> dict[str, list[Copy]]:
+    """Each group by its best ID that is its own: two papers may print one DOI, by mistake."""
+    ids = [ids_of(group) for group in groups]
+    named = {}
+    for own, group in zip(ids, groups, strict=True):
+        taken = {id_ for other in ids if other is not own for id_ in other}
+        named[next((id_ for id_ in own if id_ not in taken), own[-1])] = group
+    return named

@@ -1,0 +1,126 @@
+"""A linked result's ID and its row."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from msgspec import Struct
+
+from kgbuild.resolve.keys import digest, squash
+from kgbuild.result import Result, Split
+from kgbuild.store.records import Profile, entity_id
+from kgbuild.store.rows import ResultRow
+
+_DEVELOPMENT_SET = re.compile(r"(?<!test[- ])\b(?:dev|(?:mini)?val|validation)\b", re.IGNORECASE)
+_PAIR_MARK = re.compile(r"→|->|⇒|\bto\b")
+
+
+class Identified(Struct):
+    result_id: str
+    result: Result
+    corrected: bool = False
+    confirmed: bool = False
+
+
+def identify(results: Iterable[Result], source: Profile) -> list[Identified]:
+    """Give each result an ID made of its source and its place there, and of nothing else.
+
+    The value is part of it, so that an ID never passes to another number when a reader improves.
+    """
+    prefix = digest(source.sha256, source.arxiv_id, length=8)
+    identified: dict[str, Identified] = {}
+    for result in results:
+        reading = result.reading
+        if not math.isfinite(reading.value):
+            continue
+        place = reading.table_id, reading.row, reading.col, reading.sentence, reading.part
+        suffix = digest(*place, float(reading.value), length=8)
+        while suffix in identified:
+            suffix = digest(suffix, len(identified), length=8)
+        identified[suffix] = Identified(prefix + suffix, result)
+    return list(identified.values())
+
+
+def result_row(item: Identified, paper_id: str | None, captions: Mapping[str, str]) -> ResultRow:
+    result, reading = item.result, item.result.reading
+    task, dataset, metric, method = result.task, result.dataset, result.metric, result.method
+    box = reading.box
+    split = reading.split or (_split_in(dataset.name) if dataset else None)
+    dataset_id = entity_id(dataset) if dataset else None
+    metric_id = entity_id(metric) if metric else None
+    return ResultRow(
+        result_id=item.result_id,
+        paper_id=paper_id,
+        task=task.name if task else None,
+        dataset=dataset.name if dataset else None,
+        subset=result.subset,
+        stated_split=split,
+        metric=metric.name if metric else None,
+        # The catalog's name for a method can be broader than the row's, or spelled otherwise.
+        method=reading.method or (method.name if method else reading.method_text),
+        setting=reading.setting,
+        params=reading.params,
+        value=reading.value,
+        spread=reading.spread,
+        printed=reading.printed,
+        task_text=reading.task_text,
+        dataset_text=reading.dataset_text,
+        metric_text=reading.metric_text,
+        method_text=reading.method_text,
+        role=reading.role,
+        ablation=reading.ablation,
+        headline=result.headline,
+        confidence=round(result.confidence, 4),
+        linked=result.linked,
+        task_certain=result.linked or item.corrected or _states_task(result, captions),
+        task_id=entity_id(task) if task else None,
+        dataset_id=dataset_id,
+        metric_id=metric_id,
+        method_id=entity_id(method) if method else None,
+        table_id=reading.table_id,
+        row=reading.row,
+        col=reading.col,
+        part=reading.part,
+        page=box.page if box else None,
+        box=f"[{box.left:.1f}, {box.top:.1f}, {box.right:.1f}, {box.bottom:.1f}]" if box else None,
+        section=reading.section,
+        sentence=reading.sentence,
+        bold=reading.bold,
+        cited_key=reading.cited,
+        higher_is_better=result.higher_is_better,
+        corrected=item.corrected,
+        confirmed=item.confirmed,
+        family=_family(dataset_id, result.subset, metric_id, result.higher_is_better is False),
+        split=split,
+        scaled=reading.value,
+    )
+
+
+@lru_cache(maxsize=1 << 12)
+def _family(dataset: str | None, subset: str | None, metric: str | None, lower: bool) -> str | None:
+    """Task and split are left out, since a quote may take them from its origin.
+
+    Scores of no stated metric rank together only if they point the same way.
+    """
+    if dataset is None:
+        return None
+    return digest(dataset, squash(_PAIR_MARK.sub("", subset or "")), metric or lower)
+
+
+@lru_cache(maxsize=1 << 12)
+def _split_in(dataset: str) -> Split | None:
+    """Some PwC leaderboards are of a development set: SQuAD1.1 dev, COCO minival."""
+    return "dev" if _DEVELOPMENT_SET.search(dataset) else None
+
+
+def _states_task(result: Result, captions: Mapping[str, str]) -> bool:
+    """Whether the task stands with the score, in its headers, caption or sentence."""
+    reading = result.reading
+    nearby = (
+        *reading.column_headers,
+        *reading.row_headers,
+        reading.sentence or captions.get(reading.table_id or ""),
+    )
+    task = squash(reading.task_text)
+    return bool(task) and any(task in squash(text) for text in nearby)

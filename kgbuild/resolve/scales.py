@@ -1,0 +1,99 @@
+"""One direction and one scale for a family of results."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from decimal import Decimal
+from statistics import median
+
+from kgbuild.store.rows import Member
+
+# These match words of a metric's key, in which synonyms are already folded.
+_LOWER_IS_BETTER = re.compile(
+    r"\b(?:error|loss|perplexity|[wce]er|r?mse|rmsd|mae|mape|fid|lpips|bp[cd]|nll|time|latency)\b"
+)
+_HAS_A_UNIT = re.compile(
+    r"\b(?:loss|perplexity|r?mse|rmsd|mae|fid|psnr|bp[cd]|nll|time|latency|speed|fps|[gm]?flops"
+    r"|param(?:eter)?s|size|memory|distance|mr|reward|return|[mc]?m|m?s|deg(?:rees?)?)\b"
+)
+_IS_A_SHARE = re.compile(
+    r"\b(?:accuracy|f1|precision|recall|m?ap|m?iou|auc|em|bleu|rouge|meteor|mrr|hits|ndcg|dice"
+    r"|pearson|spearman|mcc|nmi|pass|[lu]as|success)\b"
+)
+
+
+def higher_is_better(members: Sequence[Member]) -> bool:
+    """Each paper has one vote. Without a majority the metric's name decides."""
+    votes = {(member.paper_id, member.higher_is_better) for member in members}
+    balance = sum(1 if vote else -1 for _, vote in votes if vote is not None)
+    return balance > 0 if balance else not _LOWER_IS_BETTER.search(members[0].metric_id or "")
+
+
+def set_scaled(members: Sequence[Member], higher: bool) -> None:
+    """Where some tables give fractions and others percentages, convert the fewer."""
+    tables: defaultdict[tuple[str | None, ...], list[Member]] = defaultdict(list)
+    for member in members:
+        member.scaled = member.value
+        tables[member.paper_id or member.result_id, member.table_id].append(member)
+    metric = members[0].metric_id or ""
+    if _HAS_A_UNIT.search(metric) or all(abs(member.value) > 1 for member in members):
+        return
+
+    fractions: list[list[Member]] = []
+    percentages: list[list[Member]] = []
+    for table in tables.values():
+        small = _possible_fractions(table)
+        rest = [member for member in table if member.result_id not in small]
+        fractions += [[member for member in table if member.result_id in small]] if small else []
+        percentages += [rest] if rest and max(map(_size, rest)) <= 100 else []
+    large = [table for table in percentages if max(map(_size, table)) > 1]
+    if not fractions or not large:
+        return
+
+    # An error of 0.4 can be a percentage. It is a fraction only if 40 is nearer to the others.
+    usual = median(map(_typical, large))
+    low, high = (10, 1000) if _IS_A_SHARE.search(metric) else (50, 200) if higher else (40, 300)
+    fractions = [table for table in fractions if low * _typical(table) <= usual]
+    fractions = [table for table in fractions if usual <= high * _typical(table) or low == 10]
+    if len(fractions) > len(large):
+        _shift([member for table in percentages for member in table], -2)
+    else:
+        _shift([member for table in fractions for member in table], 2)
+
+
+def _possible_fractions(table: Sequence[Member]) -> set[str]:
+    """The results of one table whose scale may be 0 to 1: all, none, or some that it quotes so."""
+    small = [member for member in table if _size(member) <= 1 and "%" not in member.printed]
+    if len(small) == len(table):
+        precise = any(printed_decimals(member) >= 2 for member in small)
+        stated = any("%" in (member.metric_text or "") for member in small)
+        # "Accuracy (%)" stands above many a column of fractions, but "Error (%)" means it.
+        trusted = stated and not _IS_A_SHARE.search(table[0].metric_id or "")
+        return {member.result_id for member in small} if precise and not trusted else set()
+    others = [member for member in table if _size(member) > 1]
+    if not others or min(map(_size, others)) < 20:
+        return set()
+    finest = max(map(printed_decimals, others))
+    return {member.result_id for member in small if printed_decimals(member) > max(finest, 2)}
+
+
+def printed_decimals(member: Member) -> int:
+    """How many decimals were printed: 2 for 91.20, though its value is 91.2."""
+    least = max(0, -int(Decimal(repr(member.value)).normalize().as_tuple().exponent))
+    for number in re.findall(r"\d*\.\d+", member.printed):
+        if float(number) == abs(member.value):
+            return len(number.partition(".")[2])
+    return least
+
+
+def _shift(members: Sequence[Member], places: int) -> None:
+    for member in members:
+        member.scaled = float(Decimal(repr(member.value)).scaleb(places))
+
+
+def _size(member: Member) -> float:
+    return abs(member.value)
+
+
+def _typical(table: Sequence[Member]) -> float:
+    return median(map(_size, table))

@@ -1,0 +1,85 @@
+"""Each source's paper as it was read, so that later stages can be redone without the file."""
+
+import sqlite3
+import zlib
+from collections.abc import Iterable
+from typing import Literal, TypeVar
+
+from msgspec import msgpack
+
+from kgbuild.document import Document
+from kgbuild.errors import KgbuildError
+from kgbuild.extraction import Extraction
+from kgbuild.store.records import Copy, Linked, Profile, ReadPaper
+from kgbuild.store.writer import Store
+
+T = TypeVar("T")
+Key = Literal["source_path", "paper_id", "sha256", "arxiv_id", "doi", "title_key"]
+
+
+def load_document(connection: sqlite3.Connection, paper_id: str) -> Document:
+    """The paper as read from its best source."""
+    row = connection.execute(
+        "SELECT c.document FROM paper_rows p JOIN copies c USING (source_path)"
+        " WHERE p.paper_id = ?",
+        [paper_id],
+    ).fetchone()
+    if row is None:
+        raise KgbuildError(f"There is no paper {paper_id}.")
+    return unpack(row[0], Document)
+
+
+def load_copy(connection: sqlite3.Connection, source_path: str) -> ReadPaper:
+    row = connection.execute(
+        "SELECT document, extraction, linked FROM copies WHERE source_path = ?", [source_path]
+    ).fetchone()
+    if row is None:
+        raise KgbuildError(f"No paper was read from {source_path}.")
+    return ReadPaper(unpack(row[0], Document), unpack(row[1], Extraction), unpack(row[2], Linked))
+
+
+def find_copies(store: Store, key: Key, value: str | None) -> list[Copy]:
+    if value is None:
+        return []
+    rows = store.connection.execute(
+        f"SELECT source_path, paper_id, profile FROM copies WHERE {key} = ? ORDER BY source_path",
+        [value],
+    )
+    return [Copy(path, paper_id, unpack(profile, Profile)) for path, paper_id, profile in rows]
+
+
+def put_copy(store: Store, copy: Copy, paper: ReadPaper) -> None:
+    profile = copy.profile
+    row = {
+        "source_path": copy.source_path,
+        "paper_id": copy.paper_id,
+        "sha256": profile.sha256,
+        "arxiv_id": profile.arxiv_id,
+        "doi": profile.doi,
+        "title_key": profile.title_key,
+        "profile": pack(profile),
+        "linked": pack(paper.linked),
+        "extraction": pack(paper.extraction),
+        "document": pack(paper.document),
+    }
+    store.insert("copies", list(row), [list(row.values())], on="REPLACE")
+
+
+def put_linked(store: Store, source_path: str, linked: Linked) -> None:
+    store.connection.execute(
+        "UPDATE copies SET linked = ? WHERE source_path = ?", [pack(linked), source_path]
+    )
+
+
+def assign_copies(store: Store, copies: Iterable[Copy], paper_id: str) -> None:
+    rows = [(paper_id, copy.source_path) for copy in copies]
+    for table in ("copies", "source_rows"):
+        store.connection.executemany(f"UPDATE {table} SET paper_id = ? WHERE source_path = ?", rows)
+
+
+def pack(value: object) -> bytes:
+    return zlib.compress(msgpack.encode(value, order="deterministic"), level=1)
+
+
+def unpack(blob: bytes, type: type[T]) -> T:
+    return msgpack.decode(zlib.decompress(blob), type=type)

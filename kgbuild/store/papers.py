@@ -1,0 +1,172 @@
+"""The rows that come from one paper, which are written and deleted together."""
+
+from collections.abc import Iterable, Sequence
+
+from kgbuild.document import Document, Table
+from kgbuild.store.rows import IMPORTED, EntityUse, PaperRow, ReferenceRow, ResultRow
+from kgbuild.store.writer import Store
+
+_TABLES_BY_PAPER = (
+    "paper_rows",
+    "paper_authors",
+    "sections",
+    "paper_tables",
+    "cell_rows",
+    "mention_rows",
+    "relation_rows",
+    "correction_matches",
+)
+_REFERENCE_COLUMNS = ReferenceRow.__struct_fields__
+
+
+def put_paper(store: Store, paper: PaperRow, authors: Sequence[str], document: Document) -> None:
+    """Add the paper's metadata, text and tables."""
+    paper_id, execute = paper.paper_id, store.connection.execute
+    store.insert_rows("paper_rows", [paper])
+    abstract = " ".join(part.text for part in document.sections if part.kind == "abstract")
+    execute(
+        "INSERT INTO paper_search (rowid, paper_id, title, authors, abstract)"
+        " SELECT id, paper_id, title, authors, ? FROM paper_rows WHERE paper_id = ?",
+        [abstract, paper_id],
+    )
+    store.insert(
+        "paper_authors",
+        ("paper_id", "position", "name"),
+        [(paper_id, position, name) for position, name in enumerate(authors)],
+    )
+    store.insert(
+        "sections",
+        ("paper_id", "section", "heading", "level", "kind", "text"),
+        [
+            (paper_id, index, section.heading, section.level, section.kind, section.text)
+            for index, section in enumerate(document.sections)
+        ],
+    )
+    execute(
+        "INSERT INTO section_search (rowid, text)"
+        " SELECT id, text FROM sections WHERE paper_id = ? ORDER BY id",
+        [paper_id],
+    )
+    for table in document.tables:
+        _put_table(store, paper_id, table)
+    store.record_changes("paper", [paper_id])
+
+
+def _put_table(store: Store, paper_id: str, table: Table) -> None:
+    page = next((cell.box.page for cell in table.cells if cell.box), None)
+    store.insert(
+        "paper_tables",
+        ("paper_id", "table_id", "number", "caption", "notes", "section", "page"),
+        [(paper_id, table.table_id, table.number, table.caption, table.notes, table.section, page)],
+    )
+    store.insert(
+        "cell_rows",
+        ("paper_id", "table_id", "row", "col", "text", "bold"),
+        [
+            (paper_id, table.table_id, row, col, cell.text, cell.bold)
+            for row, cells in enumerate(table.grid())
+            for col, cell in enumerate(cells)
+            if cell
+        ],
+    )
+
+
+def put_results(
+    store: Store,
+    results: Sequence[ResultRow],
+    uses: Sequence[EntityUse],
+    references: Sequence[ReferenceRow],
+) -> None:
+    """Add results with what they name and cite. Boards and entities follow at the next refresh."""
+    store.insert_rows("result_rows", results)
+    store.insert_rows("entity_uses", uses, on="IGNORE")
+    store.insert_rows("reference_rows", references, on="IGNORE")
+    store.insert(
+        "entity_rows",
+        ("entity_id", "type", "name", "pwc_id"),
+        [(use.entity_id, use.entity_id.partition(":")[0], use.name, use.pwc_id) for use in uses],
+        on="IGNORE",
+    )
+    store.postpone("family", {result.family for result in results if result.family})
+    store.postpone("entity", [use.entity_id for use in uses])
+
+
+def delete_results(store: Store, paper_id: str) -> None:
+    """Undo `put_results`, for a paper or for the imported scores."""
+    owner = None if paper_id == IMPORTED else paper_id
+    families = store.column("SELECT DISTINCT family FROM result_rows WHERE paper_id IS ?", owner)
+    entities = store.column("SELECT entity_id FROM entity_uses WHERE paper_id = ?", paper_id)
+    store.postpone("family", filter(None, families))
+    store.postpone("entity", entities)
+    store.connection.execute("DELETE FROM result_rows WHERE paper_id IS ?", [owner])
+    store.delete("entity_uses", "paper_id", paper_id)
+    store.delete("reference_rows", "paper_id", paper_id)
+    store.record_changes("paper", [paper_id])
+
+
+def delete_paper(store: Store, paper_id: str) -> None:
+    """Delete all that is derived from the paper's copies, but for its aliases."""
+    rowids = store.column("SELECT id FROM paper_rows WHERE paper_id = ?", paper_id)
+    if not rowids:
+        return
+    store.delete("paper_search", "rowid", rowids[0])
+    store.connection.execute(
+        "INSERT INTO section_search (section_search, rowid, text)"
+        " SELECT 'delete', id, text FROM sections WHERE paper_id = ? ORDER BY id",
+        [paper_id],
+    )
+    delete_results(store, paper_id)
+    for table in _TABLES_BY_PAPER:
+        store.delete(table, "paper_id", paper_id)
+
+
+def put_aliases(store: Store, aliases: Iterable[str], paper_id: str) -> None:
+    rows = [(alias, paper_id) for alias in aliases]
+    store.insert("paper_aliases", ("alias", "paper_id"), rows, on="REPLACE")
+
+
+def pass_aliases(store: Store, paper_id: str, heir: str | None) -> None:
+    """A paper's ID is given up: its aliases go to the paper that it has become, if any."""
+    if heir:
+        put_aliases(store, aliases_of(store, paper_id), heir)
+    store.delete("paper_aliases", "paper_id", paper_id)
+
+
+def drop_alias(store: Store, alias: str) -> None:
+    store.delete("paper_aliases", "alias", alias)
+
+
+def aliases_of(store: Store, paper_id: str) -> list[str]:
+    return store.column("SELECT alias FROM paper_aliases WHERE paper_id = ?", paper_id)
+
+
+def stale_papers(store: Store, link_version: str) -> list[str]:
+    # Two ranges, since SQLite reads the whole index for !=.
+    return store.column(
+        "SELECT paper_id FROM paper_rows WHERE link_version < ? OR link_version > ?",
+        link_version,
+        link_version,
+    )
+
+
+def find_references(store: Store, column: str, value: str | None) -> list[ReferenceRow]:
+    rows = store.connection.execute(
+        f"SELECT {', '.join(_REFERENCE_COLUMNS)} FROM reference_rows WHERE {column} = ?", [value]
+    )
+    return [ReferenceRow(**dict(zip(_REFERENCE_COLUMNS, row, strict=True))) for row in rows]
+
+
+def point_reference(store: Store, reference: ReferenceRow, cited_paper_id: str | None) -> None:
+    """Say which stored paper a reference means, and have the numbers that it backs resolved anew."""
+    if cited_paper_id != reference.cited_paper_id:
+        store.connection.execute(
+            "UPDATE reference_rows SET cited_paper_id = ? WHERE paper_id = ? AND key = ?",
+            [cited_paper_id, reference.paper_id, reference.key],
+        )
+        store.record_changes("paper", [reference.paper_id])
+    families = store.column(
+        "SELECT family FROM result_rows WHERE paper_id IS ? AND cited_key = ?",
+        None if reference.paper_id == IMPORTED else reference.paper_id,
+        reference.key,
+    )
+    store.postpone("family", filter(None, families))

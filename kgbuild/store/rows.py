@@ -1,0 +1,200 @@
+"""Rows of the derived tables. The fields are the columns; see sql/ for what they mean."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from kgbuild.result import Role, Split
+
+IMPORTED = ""  # stands for the paper of imported scores, where a key cannot be NULL
+
+
+class PaperRow(Struct, kw_only=True):
+    paper_id: str
+    title: str | None
+    authors: str | None
+    year: int | None
+    arxiv_id: str | None
+    doi: str | None
+    version: int | None
+    source_path: str
+    sha256: str
+    link_version: str
+
+
+class ReferenceRow(Struct, kw_only=True):
+    paper_id: str
+    key: str
+    text: str
+    title: str | None
+    authors: str | None
+    year: int | None
+    arxiv_id: str | None
+    doi: str | None
+    title_key: str | None
+    cited_paper_id: str | None = None
+
+
+class EntityUse(Struct):
+    entity_id: str
+    paper_id: str
+    name: str
+    pwc_id: str | None
+    wordings: str
+    mentions: int
+    salient: bool
+
+
+class MentionRow(Struct, gc=False):
+    paper_id: str
+    section: int
+    start: int
+    end: int
+    text: str
+    type: str
+    entity_id: str
+    salient: bool
+
+
+class RelationRow(Struct):
+    paper_id: str
+    task_id: str
+    dataset_id: str
+    metric_id: str
+    method_id: str
+    confidence: float
+
+
+class ResultRow(Struct, kw_only=True, gc=False):
+    result_id: str
+    paper_id: str | None
+    task: str | None
+    dataset: str | None
+    subset: str | None
+    stated_split: Split | None
+    metric: str | None
+    method: str | None
+    setting: str | None
+    params: float | None
+    value: float
+    spread: float | None
+    printed: str
+    task_text: str | None
+    dataset_text: str | None
+    metric_text: str | None
+    method_text: str | None
+    role: Role
+    ablation: bool
+    headline: bool
+    confidence: float
+    linked: bool
+    task_certain: bool
+    task_id: str | None
+    dataset_id: str | None
+    metric_id: str | None
+    method_id: str | None
+    table_id: str | None
+    row: int | None
+    col: int | None
+    part: int
+    page: int | None
+    box: str | None
+    section: int | None
+    sentence: str | None
+    bold: bool | None
+    cited_key: str | None
+    higher_is_better: bool | None
+    corrected: bool
+    confirmed: bool
+    family: str | None
+    split: Split | None
+    scaled: float
+
+
+class Member(Struct, gc=False):
+    """A result with all that resolving its family needs. That sets the last five fields."""
+
+    result_id: str
+    paper_id: str | None
+    task: str | None
+    dataset: str
+    subset: str | None
+    stated_split: Split | None
+    metric: str | None
+    method: str | None
+    setting: str | None
+    params: float | None
+    value: float
+    printed: str
+    metric_text: str | None
+    role: Role
+    ablation: bool
+    headline: bool
+    confidence: float
+    linked: bool
+    task_certain: bool
+    task_id: str | None
+    dataset_id: str
+    metric_id: str | None
+    method_id: str | None
+    table_id: str | None
+    higher_is_better: bool | None
+    corrected: bool
+    # Of the paper that prints it:
+    title: str | None
+    authors: str | None
+    year: int | None
+    # Of the paper that it cites; the stored paper's own, if there is one:
+    cited_paper_id: str | None
+    cited_title: str | None
+    cited_authors: str | None
+    cited_year: int | None
+    cited_arxiv_id: str | None
+
+    split: Split | None
+    board_id: str | None
+    scaled: float
+    origin_result_id: str | None
+    entry_id: str | None
+
+
+class BoardRow(Struct, kw_only=True):
+    board_id: str
+    family: str
+    task: str | None
+    dataset: str
+    subset: str | None
+    split: Split
+    metric: str | None
+    task_id: str | None
+    dataset_id: str
+    metric_id: str | None
+    higher_is_better: bool
+    linked: bool
+    entries: int
+    papers: int
+    results: int
+
+
+class EntryRow(Struct, gc=False):
+    board_id: str
+    rank: int
+    result_id: str
+    paper_id: str | None
+    title: str | None
+    year: int | None
+    sources: int
+    conflict: bool
+
+
+class ConflictRow(Struct):
+    board_id: str
+    result_id: str
+    other_result_id: str
+    kind: Literal["original", "quote"]
+
+
+class Board(Struct):
+    row: BoardRow
+    entries: list[EntryRow]
+    conflicts: list[ConflictRow]
