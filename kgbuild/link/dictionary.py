@@ -166,10 +166,9 @@ def _same_seams(wording: str, form: str) -> bool:
     for character in wording:
         if _PIECE.match(character):
             position += 1
-        elif character not in allowed and character not in "'’":
-            return False
-        elif position not in seams and (
-            max(seams) < 6 or (character == " " and previous not in "-‐\u00ad")
+        elif (character not in allowed and character not in "'’") or (
+            position not in seams
+            and (max(seams) < 6 or (character == " " and previous not in "-‐\u00ad"))
         ):
             return False
         previous = character

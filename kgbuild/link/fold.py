@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from kgbuild.extraction import EntityType
+if TYPE_CHECKING:
+    from kgbuild.extraction import EntityType
 
 _CITATION = re.compile(r"\[[\d,;\s–-]+\]|\([^()]{0,60}(?:et al|, (?:19|20)\d\d)[^()]{0,20}\)")
 _ABBREVIATION = re.compile(r"(.{4,}?)\s*\(([A-Za-z][\w-]{1,11})\)")
@@ -17,7 +19,8 @@ _DATASET_NOUN = re.compile(r"^the\s+|\s+(?:data\s?sets?|benchmarks?|corpus|datab
 _TASK_NOUN = re.compile(r"^the\s+|\s+(?:tasks?|problems?)$")
 _METHOD_NOUN = re.compile(r"^the\s+|\s+(?:models?|methods?|algorithms?)$")
 _PLURAL = re.compile(r"(?<=[a-z]{3}[^siu\W\d])s$|(?<=[A-Z]{2})s$")
-_SYMBOLS = str.maketrans({"+": " plus ", "×": "x", "&": " and ", "→": " to ", "#": " number "})
+_SYMBOLS = {"+": " plus ", "×": "x", "&": " and ", "→": " to ", "#": " number "}
+_SPECIAL = re.compile(r"[+&#\x80-\U0010ffff]")
 
 # Each entry rewrites some ways to write a part of a metric's name as one word.
 _METRIC_WORDS = [
@@ -36,7 +39,7 @@ _METRIC_WORDS = [
         ("mrr", "mean reciprocal rank"),
         ("mr", "mean rank"),
         ("em", "exact match"),
-        ("auc", "auroc|auc roc|roc auc|rocauc|area under (?:the )?(?:roc )?curve"),
+        ("auc", "auroc|au roc|auc roc|roc auc|rocauc|area under (?:the )?(?:roc )?curve"),
         ("fid", "frechet inception distance"),
         ("is", "inception score"),
         ("psnr", "peak signal to noise ratio"),
@@ -52,6 +55,8 @@ _METRIC_WORDS = [
         ("precision", r"prec|p(?= \d)"),
         ("recall", r"rec|r(?= at \d)"),
         ("hits", r"hit|h(?= (?:at )?\d)"),
+        ("bleu", r"b(?= (?:at )?[1-4]$)"),
+        ("rouge l", "rl|rougel"),
         ("rouge", "rg|r(?= l$)"),
         ("mean", "avg|average"),
         ("pearson", "pearsons?(?: s)?(?: r)?(?: corr(?:elation)?)?"),
@@ -59,7 +64,22 @@ _METRIC_WORDS = [
     )
 ]
 _METRIC_TOKEN = re.compile(r"[a-z]+|\d*\.\d+|\d+")
-_METRIC_FILLER = frozenset({"score", "scores", "value", "metric", "test", "at", "db", "the", "in"})
+_METRIC_FILLER = frozenset(
+    {
+        "score",
+        "scores",
+        "value",
+        "metric",
+        "at",
+        "db",
+        "the",
+        "in",
+        "test",
+        "val",
+        "validation",
+        "dev",
+    }
+)
 
 
 def tidy(wording: str) -> str:
@@ -70,14 +90,13 @@ def tidy(wording: str) -> str:
 
 def plain(text: str) -> str:
     """Lower-case ASCII: accents are dropped and other alphabets spelled out (`β` is `beta`)."""
-    if not text.isascii() or "+" in text or "&" in text or "#" in text:
-        text = "".join(map(_ascii, unicodedata.normalize("NFKD", text.translate(_SYMBOLS))))
-    return text.lower()
+    return _SPECIAL.sub(_ascii, unicodedata.normalize("NFKD", text)).lower()
 
 
-def _ascii(character: str) -> str:
-    if character.isascii():
-        return character
+def _ascii(found: re.Match[str]) -> str:
+    character = found[0]
+    if character in _SYMBOLS:
+        return _SYMBOLS[character]
     if not character.isalnum():
         return "" if unicodedata.combining(character) else " "
     name = unicodedata.name(character, "").split()
@@ -103,7 +122,7 @@ def abbreviates(short: str, long: str) -> bool:
 
 
 @lru_cache(maxsize=1 << 16)
-def fold(type: EntityType, wording: str) -> str:
+def fold(type: "EntityType", wording: str) -> str:
     """The key of a wording: lower-case letters, digits and hyphens, never empty."""
     text = tidy(wording)
     if halves := split_abbreviation(text):

@@ -49,6 +49,9 @@ _SYNONYMS: dict[EntityType, dict[str, tuple[str, ...]]] = {
     "task": {
         "Machine Translation": ("Neural Machine Translation", "NMT"),
         "Natural Language Inference": ("NLI",),
+        "Named Entity Recognition (NER)": ("NER",),
+        "Automatic Speech Recognition (ASR)": ("ASR",),
+        "Visual Question Answering (VQA)": ("VQA",),
         "Question Answering": ("QA",),
         "Part-Of-Speech Tagging": ("POS tagging",),
         "Person Re-Identification": ("Person Re-ID",),

@@ -1,0 +1,172 @@
+"""First ranker: which leaderboards is this paper on?"""
+
+import math
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from kgbuild.link.benchmarks import FILLER, Benchmark
+from kgbuild.link.fold import fold, split_abbreviation
+from kgbuild.link.guards import LEAST_ALIAS, dataset_fits
+from kgbuild.link.paper import Column, Paper, Passage, Place
+from kgbuild.link.priors import TOTAL, Priors
+from kgbuild.link.terms import terms
+
+Row = dict[str, float]
+
+
+class Fit(NamedTuple):
+    """A column whose wording allows a benchmark."""
+
+    column: Column
+    anchor: str
+    place: Place
+    alias: float
+
+
+def fitting_columns(paper: Paper, priors: Priors) -> dict[Benchmark, list[Fit]]:
+    fits: dict[Benchmark, list[Fit]] = defaultdict(list)
+    named_by: dict[int, dict[Benchmark, tuple[Place, str]]] = {}
+    for column in paper.columns:
+        if id(column.anchors) not in named_by:
+            named_by[id(column.anchors)] = _named(paper, column, priors)
+        stated = column.dataset_cues[0] if column.first.dataset_text else ""
+        for benchmark, (place, anchor) in named_by[id(column.anchors)].items():
+            alias = priors.share(stated, benchmark.dataset)
+            if dataset_fits(paper, column, benchmark, anchor, place, alias >= LEAST_ALIAS):
+                fits[benchmark].append(Fit(column, anchor, place, alias))
+    return fits
+
+
+def _named(paper: Paper, column: Column, priors: Priors) -> dict[Benchmark, tuple[Place, str]]:
+    """The benchmarks that the column's names could mean, each with its nearest, longest name."""
+    named: dict[Benchmark, tuple[Place, str]] = {}
+    if column.first.dataset_text:
+        for dataset in priors.targets(column.dataset_cues[0]):
+            named |= dict.fromkeys(paper.index.by_dataset.get(dataset, ()), (Place.STATED, ""))
+    for key, place in sorted(column.anchors.items(), key=lambda item: (item[1], len(item[0]))):
+        named |= dict.fromkeys(paper.index.by_span[key], (place, key))
+    return {
+        benchmark: (place, key)
+        for benchmark, (place, key) in named.items()
+        if place > Place.TEXT or all(word in paper.body.words for word in benchmark.rest(key))
+    }
+
+
+def benchmark_rows(paper: Paper, fits: dict[Benchmark, list[Fit]], priors: Priors) -> list[Row]:
+    votes, best_votes = _task_votes(paper, priors)
+    tasks = {
+        task: _task_row(paper, task, priors, votes[task], best_votes[task])
+        for task in {benchmark.task for benchmark in fits}
+    }
+    rows = [
+        tasks[benchmark.task] | _dataset_row(paper, benchmark, columns, priors)
+        for benchmark, columns in fits.items()
+    ]
+    top_vote = max(votes.values(), default=0) or 1
+    rivals: dict[str, list[Row]] = defaultdict(list)
+    for row, columns in zip(rows, fits.values(), strict=True):
+        row["task_vote_of_top"] = row["task_vote"] / top_vote
+        rivals[max(columns, key=lambda fit: fit.place).anchor].append(row)
+    for group in rivals.values():
+        for name in ("task_vote", "task_in_abstract", "task_in_text", "rest_near", "papers"):
+            best = max(row[name] for row in group)
+            for row in group:
+                row[f"{name}_behind"] = best - row[name]
+                row["rivals"] = len(group)
+    return rows
+
+
+def _task_votes(paper: Paper, priors: Priors) -> tuple[dict[str, float], dict[str, float]]:
+    """For each task, the sum and the greatest of its shares among the papers with each cue."""
+    votes: dict[str, float] = defaultdict(float)
+    best: dict[str, float] = defaultdict(float)
+    for cue in paper.cues:
+        targets = priors.targets(cue)
+        total = targets.get(TOTAL, 0) + 1
+        for task, count in targets.items():
+            if task != TOTAL:
+                share = count / total
+                votes[task] += share
+                best[task] = max(best[task], share)
+    return votes, best
+
+
+def _task_row(paper: Paper, task: str, priors: Priors, vote: float, best_vote: float) -> Row:
+    name = (split_abbreviation(task) or (task,))[0]
+    words = [word for word in terms(name) if word not in FILLER] or [task]
+    phrase = "".join(terms(name))
+    counts = [paper.body.words[word] for word in words]
+    return {
+        "task_papers": priors.count("all", task),
+        "task_vote": vote,
+        "task_best_vote": best_vote,
+        "task_words": len(words),
+        "task_in_title": paper.title.count(phrase) * len(words),
+        "task_in_abstract": min(paper.abstract.count(phrase), 2) * len(words),
+        "task_in_captions": paper.captions.count(phrase),
+        "task_in_text": paper.body.count(phrase),
+        "task_featured": any(name.name == task for name in paper.featured),
+        "task_words_in_title": _share(words, paper.title),
+        "task_words_in_abstract": _share(words, paper.abstract),
+        "task_rarest_word": min(counts),
+        "task_rarest_word_share": min(counts) / (max(counts) + 1),
+    }
+
+
+def _dataset_row(paper: Paper, benchmark: Benchmark, fits: list[Fit], priors: Priors) -> Row:
+    best = max(fits, key=lambda fit: (fit.place, len(fit.anchor)))
+    rest = benchmark.rest(best.anchor)
+    nearest = [fit.column for fit in fits if fit.place == best.place]
+    metrics = {fold("metric", metric): metric for metric in benchmark.metrics}
+    cues = {column.metric_cues[0] for column in nearest}
+    printed = [
+        metric
+        for key, metric in metrics.items()
+        if f"metric:{key}" in cues or any(priors.share(cue, key) > 0.1 for cue in cues)
+    ]
+    whole = "".join(benchmark.terms)
+    papers = priors.count(f"board:{benchmark.id}")
+    task = fold("task", benchmark.task)
+    stated_tasks = Counter(
+        fold("task", column.first.task_text) == task for column in nearest if column.first.task_text
+    )
+    return {
+        "papers": papers,
+        "share_of_anchor": priors.share(f"anchor:{best.anchor}", benchmark.id),
+        "anchor_papers": priors.count(f"anchor:{best.anchor}"),
+        "share_of_task": papers / (priors.count("all", benchmark.task) + 1),
+        "place": best.place,
+        "alias": max(fit.alias for fit in fits),
+        "anchor_length": len(best.anchor),
+        "anchor_in_abstract": paper.abstract.count(best.anchor or whole),
+        "anchor_in_title": paper.title.count(best.anchor or whole),
+        "anchor_in_captions": paper.captions.count(best.anchor or whole),
+        "anchor_in_text": paper.body.count(best.anchor or whole),
+        "name_in_text": paper.body.count(whole),
+        "rest": len(rest),
+        "rest_near": max(len(rest & column.near) for column in nearest),
+        "rest_not_near": min(len(rest - column.near) for column in nearest),
+        "rest_not_in_caption": min(
+            len(rest - column.near - column.caption.words.keys()) for column in nearest
+        ),
+        "rest_rarest_word": min((paper.body.words[word] for word in rest), default=1000),
+        "rest_not_in_abstract": len(rest - paper.abstract.words.keys()),
+        "columns": len(nearest),
+        "share_of_columns": len(nearest) / len(paper.columns),
+        "first_table": min(paper.table_places.get(c.first.table_id or "", 99) for c in nearest),
+        "longest_column": math.log(max(len(column.readings) for column in nearest)),
+        "metrics": len(metrics),
+        "metrics_printed": len(printed),
+        "metrics_unprinted": len(metrics) - len(printed),
+        "main_metric_printed": bool(benchmark.metrics) and benchmark.metrics[0] in printed,
+        "task_stated": stated_tasks[True] > 0,
+        "other_task_stated": stated_tasks[False] > 0,
+        "on_dev": "dev" in benchmark.terms and "test" not in benchmark.terms,
+        "on_test": "test" in benchmark.terms,
+        "dev_columns": sum(column.first.split == "dev" for column in nearest),
+        "test_columns": sum(column.first.split == "test" for column in nearest),
+    }
+
+
+def _share(words: list[str], passage: Passage) -> float:
+    return sum(word in passage.words for word in words) / len(words)

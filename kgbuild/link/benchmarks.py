@@ -1,0 +1,111 @@
+"""The catalog's leaderboards, indexed by every part of their dataset's name."""
+
+import operator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from kgbuild.link.catalog import Catalog
+from kgbuild.link.terms import Facets, Terms, is_number, label_facets, terms
+from kgbuild.result import Split
+
+# These say nothing about which dataset is meant.
+FILLER = frozenset(
+    {"the", "a", "of", "and", "with", "on", "in", "for", "to", "per", "%", "dataset", "data", "set"}
+    | {"benchmark", "corpu", "database", "task", "upscaling", "split", "test", "dev", "train"}
+)
+_LONGEST_SPAN = 6
+
+
+@dataclass(eq=False)
+class Benchmark:
+    """A leaderboard of Papers with Code: a task on a dataset, with the metrics that it lists."""
+
+    task: str
+    dataset: str
+    metrics: list[str]
+
+    @cached_property
+    def id(self) -> str:
+        return f"{self.task}|{self.dataset}"
+
+    @cached_property
+    def terms(self) -> Terms:
+        return terms(self.dataset)
+
+    @cached_property
+    def facets(self) -> Facets:
+        return label_facets(self.dataset)
+
+    def rest(self, anchor: str) -> frozenset[str]:
+        """What the dataset's name says besides `anchor`: `4` and `x` in `Set5 - 4x upscaling`."""
+        return _rest(self.terms, anchor)
+
+
+def stated_split(words: Terms) -> Split | None:
+    if "test" in words:
+        return "test"  # COCO's test-dev too
+    return "dev" if "dev" in words else None
+
+
+def spans(words: Terms) -> Iterator[tuple[str, int, int]]:
+    """Each run of terms that could name a dataset, joined, with where it starts and ends."""
+    for start, first in enumerate(words):
+        if start and (is_number(first) or first in FILLER):
+            continue
+        for end in range(start + 1, len(words) + 1):
+            if end - start <= _LONGEST_SPAN or (start, end) == (0, len(words)):
+                yield "".join(words[start:end]), start, end
+
+
+@lru_cache(maxsize=1 << 15)
+def _rest(words: Terms, anchor: str) -> frozenset[str]:
+    start, end = next(((start, end) for key, start, end in spans(words) if key == anchor), (0, 0))
+    return frozenset(words[:start] + words[end:]) - FILLER
+
+
+class BenchmarkIndex:
+    def __init__(self, catalog: Catalog) -> None:
+        self.by_id: dict[str, Benchmark] = {}
+        self.by_dataset: dict[str, list[Benchmark]] = defaultdict(list)
+        self.by_span: dict[str, list[Benchmark]] = defaultdict(list)
+        for board in catalog.leaderboards:
+            new = Benchmark(board.task, board.dataset, [])
+            benchmark = self.by_id.setdefault(f"{board.task}|{board.dataset}", new)
+            benchmark.metrics += [name for name in board.metrics if name not in benchmark.metrics]
+            if benchmark is new:
+                self.by_dataset[board.dataset].append(benchmark)
+        for dataset, benchmarks in self.by_dataset.items():
+            for key in {key for key, _, _ in spans(terms(dataset))}:
+                self.by_span[key] += benchmarks
+        self._heads = {
+            key for dataset in self.by_dataset for key in _heads(dataset, catalog.common_words)
+        }
+
+    def heads_in(self, words: Terms) -> set[str]:
+        """The runs of up to four terms that begin some leaderboard's dataset."""
+        runs: Sequence[str] = words
+        found = self._heads.intersection(runs)
+        for length in range(1, 4):
+            runs = list(map(operator.add, runs, words[length:]))
+            found |= self._heads.intersection(runs)
+        return found & self.by_span.keys()
+
+
+def _heads(dataset: str, common_words: frozenset[str]) -> Iterator[str]:
+    """The first words of a name, unless they are ordinary English."""
+    words = dataset.lower().replace("(", " ").split()
+    for length in range(1, min(len(words), 3) + 1):
+        head = words[:length]
+        key = "".join(terms(" ".join(head)))
+        ordinary = all(
+            part in common_words or part.isdigit() for word in head for part in word.split("-")
+        )
+        if len(key) > 2 and not is_number(key) and (not ordinary or 1 < length == len(words)):
+            yield key
+
+
+@lru_cache(maxsize=2)
+def benchmark_index(catalog: Catalog) -> BenchmarkIndex:
+    return BenchmarkIndex(catalog)

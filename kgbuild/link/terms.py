@@ -1,0 +1,149 @@
+"""Split any wording into comparable terms, and read from them what sets one board apart."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from kgbuild.link.fold import metric_words, plain
+
+Terms = tuple[str, ...]
+Facets = dict[str, frozenset[str]]  # such as {"shot": {"5"}, "pair": {"en de"}}
+
+_TOKEN = re.compile(r"[a-z]+|\d+(?:\.\d+)?|%")
+_VERSION_MARK = re.compile(r"(?:(?<![a-z])|(?<=[a-z]{3}))v(?=\d)")
+_YEAR = re.compile(r"(?:19(?=9)|20(?=[0-2]))(\d\d)")
+_LANGUAGES = {
+    "en": "english eng",
+    "de": "german ger deu",
+    "fr": "french fra",
+    "es": "spanish spa",
+    "zh": "chinese",
+    "ja": "japanese jp",
+    "ru": "russian",
+    "ro": "romanian",
+    "cs": "czech",
+    "nl": "dutch",
+    "fi": "finnish",
+    "tr": "turkish",
+    "vi": "vietnamese",
+    "ar": "arabic",
+    "pt": "portuguese",
+    "ko": "korean",
+    "it": "italian",
+    "hi": "hindi",
+    "et": "estonian",
+    "lv": "latvian",
+}
+_SPELLINGS = _LANGUAGES | {
+    "dev": "val valid validation development devel minival",
+    "test": "testing",
+    "train": "training",
+    "0": "zero",
+    "1": "one",
+    "2": "two",
+    "3": "three iii",
+    "5": "five",
+    "pedestrian": "ped peds",
+    "cyclist": "cyc cycl",
+    "moderate": "mod",
+    "label": "labeled labelled labels",
+    "mean": "avg average averaged ave",
+    "challenge": "challenging",
+    "modeling": "modelling",
+    "video": "vid",
+    "std": "standard",
+    "restaurant": "rest",
+    "laptop": "lap",
+    "gta": "gtav",
+    "box": "bbox bb",
+    "mask": "mk segm",
+    "classification": "classifier classify",
+    "detection": "detector detectors detect detecting",
+    "segmentation": "seg segment segmenting",
+    "tracking": "tracker",
+    "generation": "generative generating",
+    "parsing": "parser",
+}
+_CANONICAL = {word: term for term, words in _SPELLINGS.items() for word in words.split()}
+
+_LANGUAGE = "|".join(_LANGUAGES)
+_FACETS = {
+    kind: re.compile(rf"(?<= )(?:{pattern})(?= )")
+    for kind, pattern in {
+        "shot": r"(\d+) shot",
+        "way": r"(\d+) way",
+        "scale": r"(?<!\d )x (2|3|4|8|16)|(2|3|4|8|16) x(?! \d)|scale (?:x )?([2348])",
+        "size": r"(\d{2,4}) x \1",
+        "share": r"([\d.]+) %",
+        "labels": r"(\d\d+) label",
+        "noise": r"(?:sigma|noise(?: level)?) (\d\d?)",
+        "imbalance": r"rho (\d+)",
+        "fold": r"(\d+) fold",
+        "pair": rf"({_LANGUAGE}) (?:to |2 )?({_LANGUAGE})|(en)(de|fr|ro)|(de|fr|ro)(en)",
+        "language": r"(en|de|fr|es|zh|ja|ru|nl)",
+        "difficulty": r"(easy|moderate|medium|hard)",
+        "object": r"(car|pedestrian|cyclist|vehicle)",
+        "direction": r"([tvia])(?:ext|ideo|mage|udio)? (?:to|2) ([tvia])(?:ext|ideo|mage|udio)?",
+        "averaging": r"(micro|macro|weighted)",
+        "seen": r"(seen|unseen|base|novel)",
+        "place": r"(indoor|outdoor)",
+        "variate": r"(univariate|multivariate)",
+        "speech": r"(?:test|dev) (clean|other)",
+    }.items()
+}
+# Most wording has no facet, and one search finds that out.
+_ANY_FACET = re.compile("|".join(f.pattern.replace(r"\1", r"\d+") for f in _FACETS.values()))
+
+
+@lru_cache(maxsize=1 << 16)
+def _term(token: str) -> str:
+    if token[0].isdigit():
+        year = _YEAR.fullmatch(token)
+        return year[1] if year else token.removesuffix(".0")
+    singular = token[:-1] if len(token) > 3 and token[-1] == "s" and token[-2] != "s" else token
+    return _CANONICAL.get(token) or _CANONICAL.get(singular, singular)
+
+
+def prose_terms(text: str) -> Terms:
+    """Words and numbers, each in one spelling: `WMT'14 English-German` is wmt, 14, en, de."""
+    return tuple(map(_term, _TOKEN.findall(_VERSION_MARK.sub(" ", plain(text)))))
+
+
+@lru_cache(maxsize=1 << 16)
+def terms(label: str) -> Terms:
+    """The same for a name or a heading, which recur and so are cached."""
+    return prose_terms(label)
+
+
+@lru_cache(maxsize=1 << 16)
+def metric_terms(label: str) -> frozenset[str]:
+    return frozenset(map(_term, metric_words(label)))
+
+
+@lru_cache(maxsize=1 << 14)
+def label_facets(label: str) -> Facets:
+    return facets(terms(label))
+
+
+def facets(words: Terms) -> Facets:
+    """The conditions that the words state: shots, scale, language pair and the like."""
+    text = f" {' '.join(words)} "
+    if not _ANY_FACET.search(text):
+        return {}
+    found = {
+        kind: frozenset(" ".join(filter(None, match.groups())) for match in pattern.finditer(text))
+        for kind, pattern in _FACETS.items()
+    }
+    return {kind: values for kind, values in found.items() if values}
+
+
+def merge_facets(parts: Iterable[Facets]) -> Facets:
+    merged: Facets = {}
+    for part in parts:
+        for kind, values in part.items():
+            merged[kind] = merged.get(kind, frozenset()) | values
+    return merged
+
+
+def is_number(term: str) -> bool:
+    return term[0].isdigit()
