@@ -6,6 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from latex_samples import texts
+from reportlab.pdfgen.canvas import Canvas
 
 import kgbuild
 from kgbuild.errors import ReadError
@@ -114,6 +115,29 @@ def test_grobid_gives_the_text_and_each_table_comes_from_the_better_reader(serve
     sent = server.requests[-1]
     assert re.findall(rb'name="consolidate\w+"\s+(\d)', sent) == [b"0"] * 3
     assert (examples / "marrowspan.pdf").read_bytes() in sent
+
+
+def test_a_larger_table_from_grobid_is_not_a_better_one(server, examples):
+    extra = "<row><cell>From the next table</cell><cell>1.0</cell></row>" * 30
+    server.answers = [(200, TEI.replace("</table>", extra + "</table>", 1))]
+    document = kgbuild.read(examples / "marrowspan.pdf", grobid=server.url)
+    assert len(document.tables[0].grid()) == 5
+
+
+def test_grobids_table_replaces_one_whose_columns_ran_together(server, tmp_path):
+    pdf = Canvas(str(tmp_path / "paper.pdf"))
+    pdf.drawString(72, 700, "Table 2: Scores of the models on the test set.")
+    for row, (name, scores) in enumerate([("Model", "F1"), *[("A", "1.0-2.0")] * 3]):
+        pdf.drawString(80, 670 - 15 * row, name)
+        pdf.drawString(200, 670 - 15 * row, scores)
+    pdf.lines([(72, y, 300, y) for y in (685, 666, 618)])
+    for row in range(20):
+        pdf.drawString(72, 560 - 14 * row, "These words are the running text of a paper. " * 2)
+    pdf.save()
+    assert [table.number for table in kgbuild.read(tmp_path / "paper.pdf").tables] == ["2"]
+    server.answers = [(200, TEI)]
+    document = kgbuild.read(tmp_path / "paper.pdf", grobid=server.url)
+    assert texts(document.tables[0])[1] == ["A [3]", "1.0", "2.0"]
 
 
 @pytest.mark.parametrize(

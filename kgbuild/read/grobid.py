@@ -36,7 +36,7 @@ _CAUSES = {
     "TOO_MANY_TOKENS": "it is too large for the server",
     "TIMEOUT": "it is too large, or the server too loaded",
 }
-_ONE_SCORE = re.compile(r"[-+−]?\d[\d.,]*+ ?[%KMBG]?(?: ?[±(/].*)?")
+_ONE_SCORE = re.compile(r"[-+−]?\d[\d.,]*+ ?[%KMBG]?(?: ?[±/] ?[\d.]++| ?\([^()]*+\))*")
 
 
 def check_server(url: str) -> None:
@@ -108,16 +108,17 @@ def _fetch_tei(pdf: bytes, url: str) -> bytes:
 
 
 def _best_tables(tei: Document, built_in: Document) -> list[Table]:
-    """For each table number, the version with clearly more scores in cells of their own.
+    """For each table number the built-in version, unless Grobid's is clearly cut better.
 
-    On a near tie the built-in one wins, as it knows bold, row spans and where each cell stands.
+    The built-in one knows bold, row spans and where each cell stands. More cells are no merit:
+    Grobid often runs two tables together.
     """
     ours = _by_number([_adopt(table, built_in, tei) for table in built_in.tables])
     theirs = _by_number([table for table in tei.tables if table.cells and table.number])
     chosen: list[Table] = []
     for number in ours | theirs:
         own, other = ours.get(number, []), theirs.get(number, [])
-        chosen += other if not own or _scores(other) > 1.2 * _scores(own) + 2 else own
+        chosen += other if not own or _is_cut_better(other, own) else own
     return [replace(table, table_id=f"t{index}") for index, table in enumerate(chosen, 1)]
 
 
@@ -128,8 +129,16 @@ def _by_number(tables: list[Table]) -> dict[str, list[Table]]:
     return groups
 
 
-def _scores(tables: list[Table]) -> int:
-    return sum(bool(_ONE_SCORE.fullmatch(cell.text)) for table in tables for cell in table.cells)
+def _is_cut_better(tables: list[Table], others: list[Table]) -> bool:
+    """Whether clearly more of the cells with decimal numbers hold one score and nothing else."""
+    shares = []
+    for group in (tables, others):
+        texts = [cell.text for table in group for cell in table.cells]
+        clean = [bool(_ONE_SCORE.fullmatch(text)) for text in texts if re.search(r"\d\.\d", text)]
+        if not clean:
+            return False
+        shares.append(sum(clean) / len(clean))
+    return shares[0] > shares[1] + 0.2
 
 
 def _adopt(table: Table, source: Document, target: Document) -> Table:
