@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from kgbuild.browse.lookup import Details
     from kgbuild.graph.parameters import Value
     from kgbuild.pipeline.report import Progress, Report
+    from kgbuild.resolve.imports import Imported
     from kgbuild.status import Status
 
 PathLike = str | os.PathLike[str]
@@ -140,6 +141,58 @@ class Graph:
         from kgbuild.graph.export import export
 
         export(self.path, format, Path(output) if isinstance(output, str | os.PathLike) else output)
+
+    def correct(self, result_id: str, *, note: str | None = None, **changes: Any) -> int:
+        """Change fields of a result, such as `metric="F1"`. Returns the correction's ID."""
+        return self._correct("change", result_id, note=note, **changes)
+
+    def reject(self, result_id: str, *, note: str | None = None) -> int:
+        """Take a result out of the graph."""
+        return self._correct("reject", result_id, note=note)
+
+    def confirm(self, result_id: str, *, note: str | None = None) -> int:
+        """Mark a result as checked and right."""
+        return self._correct("confirm", result_id, note=note)
+
+    def add_result(self, paper: str, *, note: str | None = None, **fields: Any) -> int:
+        """Add a result that was missed. It needs a method, a dataset, a metric and a value."""
+        return self._correct("add", paper, note=note, **fields)
+
+    def same_entity(self, entity: str, as_entity: str, *, note: str | None = None) -> int:
+        """Declare that `entity` is `as_entity`, whose name the graph then uses for both."""
+        return self._correct("same", entity, as_entity, note=note)
+
+    def remove(self, paper: str, *, note: str | None = None) -> int:
+        """Delete a paper and all that came from it. Later ingests skip it."""
+        return self._correct("remove", paper, note=note)
+
+    def undo(self, correction_id: int) -> str:
+        """Take a correction back, and return its action. A removed paper needs a new ingest."""
+        from kgbuild.resolve.corrections import undo
+        from kgbuild.store import Store
+
+        with Store(self.path) as store:
+            return undo(store, correction_id)
+
+    def corrections(self) -> Rows:
+        """All corrections, oldest first. `applies` is 0 for one that no longer matches a result."""
+        return self.sql("SELECT * FROM corrections ORDER BY correction_id")
+
+    def import_pwc(self, *paths: PathLike | Iterable[PathLike]) -> Imported:
+        """Read Papers with Code's dump files. A bad one is in the report's `failed`."""
+        from kgbuild.resolve.imports import dump_files, import_pwc
+        from kgbuild.store import Store
+
+        files = dump_files(Path(path).expanduser() for path in _flatten(paths))
+        with Store(self.path, create=True) as store:
+            return import_pwc(store, files)
+
+    def _correct(self, action: str, *names: str, **fields: Any) -> int:
+        from kgbuild.resolve import corrections
+        from kgbuild.store import Store
+
+        with Store(self.path) as store:
+            return int(getattr(corrections, action)(store, *names, **fields))
 
     def _reading(self) -> AbstractContextManager[Connection]:
         from kgbuild.browse.sql import reading

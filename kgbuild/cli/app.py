@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from kgbuild import __version__
-from kgbuild.cli import export, ingest, leaderboard, query, serve, show, status
+from kgbuild.cli import correct, export, imports, ingest, leaderboard, query, serve, show, status
 from kgbuild.cli.options import examples
 from kgbuild.cli.output import print_message
 from kgbuild.errors import KgbuildError
@@ -58,6 +58,8 @@ serve.register(app)
 status.register(app)
 query.register(app)
 export.register(app)
+correct.register(app)
+imports.register(app)
 
 
 def main(arguments: list[str] | None = None) -> None:

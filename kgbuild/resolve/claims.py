@@ -72,7 +72,7 @@ def author_in(method: str | None) -> str | None:
 
 
 def named_by_author(member: Member) -> bool:
-    """Whether the row gives nothing but a citation, so that it may mean any of a paper's methods."""
+    """Whether the row gives only a citation, and so may mean any of a paper's methods."""
     found = _AUTHOR.search(member.method or "")
     return not method_key(member.method).strip("0123456789") or (
         found is not None

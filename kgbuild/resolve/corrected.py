@@ -25,7 +25,7 @@ _YEAR = re.compile(r"\(?\b(?:19|20)\d\d[a-z]?\)?$")
 def original_of(item: Identified) -> dict[str, Any]:
     """What a correction keeps of the reading: to show the user, and to find it again."""
     result, reading = item.result, item.result.reading
-    names = {type: name.name for type in ENTITY_TYPES if (name := getattr(result, type))}
+    names = {str(type): name.name for type in ENTITY_TYPES if (name := getattr(result, type))}
     kept = ("printed", "method_text", "dataset_text", "metric_text", "table_id", "row", "col")
     original = {
         "result_id": item.result_id,
@@ -73,11 +73,15 @@ def apply_corrections(
 def _changed(result: Result, changes: Mapping[str, Any], naming: Naming) -> Result:
     fields = {field: changes[field] for field in _READING_FIELDS if field in changes}
     reading = replace(result.reading, **fields)
+    if "task" in changes:  # the user's word counts as the table's
+        reading.task_text = reading.task_text or changes["task"]
+        reading.inferred = tuple(type for type in reading.inferred if type != "task")
     can_be_headline = reading.role == "own" and not reading.ablation
     to_development = changes.get("split") in ("dev", "train")
     result = replace(
         result,
         reading=reading,
+        split=changes.get("split", result.split),
         subset=changes.get("subset", result.subset),
         headline=changes.get(
             "headline", result.headline and can_be_headline and not to_development
@@ -119,7 +123,7 @@ def _likeness(old: Mapping[str, Any], new: Mapping[str, Any]) -> tuple[bool, ...
         return name in old and name in new and not agree(name)
 
     # A table's headers are printed, while a dataset or metric may be a guess that a model revises.
-    headers = [set(map(_bare, reading["headers"])) - {""} for reading in (old, new)]
+    headers = [set(map(_bare, reading.get("headers", ()))) - {""} for reading in (old, new)]
     same_headers = len(headers[0]) > 1 and headers[0] == headers[1]
     same_names = agree("method") and not any(map(differ, ("dataset", "metric", "subset", "split")))
     if not (same_headers or same_names):

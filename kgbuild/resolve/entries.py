@@ -23,7 +23,7 @@ _WITNESSES = 10  # a quote is compared with this many of the results in an entry
 
 
 def merge_entries(members: Sequence[Member], origins: Mapping[str, Member]) -> list[Entry]:
-    """The rows of a board. Ablations are left out, but one that is quoted as a result is credited."""
+    """The rows of a board. An ablation is left out, but a quote of one is still its paper's."""
     ranked = [member for member in members if not member.ablation]
     entries = _merge_originals([member for member in ranked if not is_quote(member)])
     entry_of = {member.result_id: entry for entry in entries for member in entry}

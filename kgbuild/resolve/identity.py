@@ -3,9 +3,10 @@
 import re
 import zlib
 from collections.abc import Iterable, Sequence
-from itertools import combinations, islice, pairwise
+from itertools import islice, pairwise
 
 from kgbuild.document import Document
+from kgbuild.read.references import arxiv_year
 from kgbuild.resolve.keys import surnames, title_key, words
 from kgbuild.store.records import Copy, Profile
 
@@ -13,7 +14,7 @@ _FORMATS = ("tei", "pdf", "html", "latex")  # from the poorest tables to the bes
 _OPENING_CHARACTERS = 2000
 _MOST_NUMBERS = 300
 _SCORE = re.compile(r"(?<!\d)\d{1,4}\.\d+")
-_ARXIV_DOI = re.compile(r"10\.48550/arxiv\.(.+)")
+_ARXIV_DOI = re.compile(r"10\.48550/arxiv\.(\d{4}\.\d{4,5})")
 # What publishers' templates print until the authors fill in their own.
 _PLACEHOLDER_DOI = re.compile(r"x{4}|n{4}|0{7}|1122445\.1122456|123_4$|\.doi$")
 
@@ -25,14 +26,15 @@ def profile_of(document: Document, sha256: str, format: str | None) -> Profile:
     numbers = (found[0] for cell in cells if (found := _SCORE.search(cell.text)))
     doi = clean_doi(document.doi)
     arxiv_doi = _ARXIV_DOI.fullmatch(doi or "")
+    arxiv_id = document.arxiv_id or (arxiv_doi[1] if arxiv_doi else None)
     return Profile(
         sha256=sha256,
         format=format,
         title=document.title,
         title_key=title_key(document.title),
         authors=tuple(document.authors),
-        year=document.year,
-        arxiv_id=document.arxiv_id or (arxiv_doi[1] if arxiv_doi else None),
+        year=(arxiv_year(arxiv_id) if arxiv_id else None) or document.year,
+        arxiv_id=arxiv_id,
         version=document.version,
         doi=None if arxiv_doi else doi,
         phrases=_hashes(phrases),
@@ -88,18 +90,30 @@ def _overlap(a: frozenset[object], b: frozenset[object]) -> float | None:
 
 def group_copies(copies: Iterable[Copy]) -> list[list[Copy]]:
     """The copies of each paper, the best first. No group holds two arXiv IDs."""
-    ordered = sorted(copies, key=lambda copy: (copy.profile.sha256, copy.source_path))
-    group_of = {copy.source_path: [copy] for copy in ordered}
-    pairs = [(a, b) for a, b in combinations(ordered, 2) if same_paper(a.profile, b.profile)]
-    for a, b in sorted(pairs, key=lambda pair: own_id(pair[0]) != own_id(pair[1])):
-        first, second = group_of[a.source_path], group_of[b.source_path]
-        arxiv_ids = {copy.profile.arxiv_id for copy in first + second} - {None}
-        if first is not second and len(arxiv_ids) <= 1:
-            first += second
-            group_of.update((copy.source_path, first) for copy in second)
-    return [
-        best_first(group) for group in {id(group): group for group in group_of.values()}.values()
-    ]
+    groups: list[list[Copy]] = []
+    # Those with an ID come first, so that a group's first copy has the group's, if there is one.
+    for copy in sorted(copies, key=lambda copy: (ids_of([copy]), copy.source_path)):
+        profile = copy.profile
+        fitting = [
+            group
+            for group in groups
+            if _ids_agree(profile, group[0].profile)
+            and any(same_paper(profile, other.profile) for other in group)
+        ]
+        if not fitting:
+            groups.append([copy])
+            continue
+        home = fitting[0]
+        home.append(copy)
+        for group in fitting[1:]:
+            if _ids_agree(home[0].profile, group[0].profile):
+                home += group
+                groups.remove(group)
+    return [best_first(group) for group in groups]
+
+
+def _ids_agree(a: Profile, b: Profile) -> bool:
+    return not (a.arxiv_id and b.arxiv_id) or a.arxiv_id == b.arxiv_id
 
 
 def best_first(copies: Sequence[Copy]) -> list[Copy]:
@@ -120,11 +134,6 @@ def best_first(copies: Sequence[Copy]) -> list[Copy]:
         )
 
     return sorted(sorted(copies, key=lambda copy: copy.source_path), key=merit, reverse=True)
-
-
-def own_id(copy: Copy) -> str:
-    """What the paper would be called if this were its only copy."""
-    return ids_of([copy])[0]
 
 
 def ids_of(group: Sequence[Copy]) -> list[str]:

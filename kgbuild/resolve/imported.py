@@ -1,13 +1,15 @@
 """Imported scores as results."""
 
-from kgbuild.document import Reference
+from kgbuild.document import Document, Reference
 from kgbuild.resolve.citations import reference_row
+from kgbuild.resolve.corrected import apply_corrections
 from kgbuild.resolve.entities import Uses
 from kgbuild.resolve.keys import digest
 from kgbuild.resolve.linker import Linker
 from kgbuild.resolve.naming import Naming
 from kgbuild.resolve.results import Identified, result_row
 from kgbuild.result import Reading, Result
+from kgbuild.store.corrections import corrections_of, put_matches
 from kgbuild.store.imports import ImportedScore, score_batches
 from kgbuild.store.papers import delete_results, put_results
 from kgbuild.store.rows import IMPORTED
@@ -17,15 +19,19 @@ from kgbuild.store.writer import Store
 def publish_imported(store: Store, linker: Linker) -> None:
     """Derive the rows of all imported scores again, a batch at a time."""
     naming = Naming(store, linker)
+    corrections = corrections_of(store, IMPORTED)
     delete_results(store, IMPORTED)
     for scores in score_batches(store):
         results = [Identified(id_, _result(score, naming)) for id_, score in scores.items()]
+        own = [each for each in corrections if each.original["result_id"] in scores]
+        results, matches = apply_corrections(results, own, Document(), naming)
+        put_matches(store, IMPORTED, matches)
         references = {reference.key: reference for reference in map(_reference, scores.values())}
         uses = Uses(IMPORTED)
         uses.add_results(item.result for item in results)
         put_results(
             store,
-            [result_row(item, None, {}) for item in results],
+            [result_row(item, None) for item in results],
             uses.rows(),
             [reference_row(store, IMPORTED, reference) for reference in references.values()],
         )

@@ -9,6 +9,7 @@ from typing import Any, Self
 import msgspec
 
 from kgbuild.document import Document
+from kgbuild.extract.folder import PACKAGED as PACKAGED_MODEL
 from kgbuild.extraction import Extraction
 from kgbuild.link.catalog import PACKAGED, Addition, Catalog
 from kgbuild.store.imports import entries_json
@@ -18,8 +19,7 @@ from kgbuild.store.writer import Store
 # Raise this when the package derives other rows from the same results.
 VERSION = 1
 
-_PACKAGED_MODEL = PACKAGED.parent.parent / "model"
-_RANKER_FILES = ("link*", "role*")
+_LARGEST_RANKER = 8_000_000  # bytes; what is larger in a model folder is the encoder
 
 
 class Linker:
@@ -48,18 +48,16 @@ class Linker:
 
         content = hashlib.sha256(f"{results.VERSION} {link.VERSION} {VERSION}".encode())
         content.update(msgspec.json.encode(self.additions))
-        folders = dict.fromkeys([_PACKAGED_MODEL, self.model or _PACKAGED_MODEL])
-        rankers = [
-            file for folder in folders for name in _RANKER_FILES for file in folder.glob(name)
-        ]
-        for file in [PACKAGED, *sorted(filter(Path.is_file, rankers), key=lambda file: file.name)]:
-            content.update(file.read_bytes())
+        folders = dict.fromkeys([PACKAGED_MODEL, self.model or PACKAGED_MODEL])
+        for file in [PACKAGED, *(file for folder in folders for file in sorted(folder.glob("*")))]:
+            if file.is_file() and file.stat().st_size <= _LARGEST_RANKER:
+                content.update(file.read_bytes())
         return content.hexdigest()[:16]
 
     def link(self, document: Document, extraction: Extraction) -> Linked:
         from kgbuild.link import link_entities, link_results
         from kgbuild.results import read_results
 
-        readings = read_results(document, extraction, self.catalog)
+        readings = read_results(document, extraction, self.catalog, self.model)
         results = link_results(document, extraction, readings, self.catalog, self.model)
         return Linked(self.version, results, link_entities(extraction, self.catalog))

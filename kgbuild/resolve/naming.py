@@ -1,11 +1,13 @@
 """Names that the user gave or declared the same, in the catalog's terms."""
 
+from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
 from msgspec.structs import replace
 
 from kgbuild.extraction import ENTITY_TYPES, EntityType
 from kgbuild.link.catalog import Catalog, Leaderboard
+from kgbuild.link.direction import higher_is_better
 from kgbuild.resolve.linker import Linker
 from kgbuild.result import Name, Result
 from kgbuild.store.corrections import merges
@@ -40,9 +42,12 @@ class Naming:
         """The entity that a wording means, spelled as given."""
         return self.merged(replace(self._linker.catalog.name(type, wording), name=wording))
 
+    def in_catalog(self, wording: str) -> list[Name]:
+        known = (self._linker.catalog.lookup(type, wording) for type in ENTITY_TYPES)
+        return [self.merged(name) for name in known if name]
+
     def direction(self, metric: Name) -> bool | None:
-        entry = self._linker.catalog.entry("metric", metric.name)
-        return entry.higher_is_better if entry else None
+        return higher_is_better(metric.name, None, self._linker.catalog)
 
     def with_merges(self, result: Result) -> Result:
         if not self._merged_into:
@@ -51,7 +56,7 @@ class Naming:
         merged = {type: new for type, old in names.items() if (new := self.merged(old)) != old}
         return self.renamed(result, merged) if merged else result
 
-    def renamed(self, result: Result, names: dict[EntityType, Name | None]) -> Result:
+    def renamed(self, result: Result, names: Mapping[EntityType, Name | None]) -> Result:
         """The result under other names. It is linked if those are a PwC leaderboard's."""
         result = replace(result, **{str(type): name for type, name in names.items()})
         if "method" in names:

@@ -1,5 +1,6 @@
 """Saving a paper: finding its other copies, and keeping one paper for them all."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -10,18 +11,21 @@ from kgbuild.resolve.identity import group_copies, ids_of, is_revision, profile_
 from kgbuild.resolve.keys import digest
 from kgbuild.resolve.linker import Linker
 from kgbuild.resolve.publish import publish
-from kgbuild.store.copies import assign_copies, find_copies, pack, put_copy
+from kgbuild.store.copies import Key, assign_copies, find_copies, pack, put_copy
 from kgbuild.store.corrections import put_removed, removed_profiles
 from kgbuild.store.papers import delete_paper, drop_alias, pass_aliases, put_aliases
 from kgbuild.store.records import Copy, Profile, ReadPaper, Source
-from kgbuild.store.sources import delete_source, put_source, set_error
+from kgbuild.store.sources import delete_source, put_source, skip_source
 from kgbuild.store.writer import Store
 
 
-def save_paper(store: Store, source: Source, paper: ReadPaper, linker: Linker) -> str | None:
+def save_paper(
+    store: Store, source: Source, paper: ReadPaper, linker: Linker, also_at: Iterable[str] = ()
+) -> str | None:
     """Store what was read from one source, in one transaction, and return the paper's ID.
 
     A paper that the user has removed is not stored: its source is skipped, and None is returned.
+    `also_at` has other paths under which this source may be known, such as its main file's.
     """
     if paper.linked is None:
         paper = replace(paper, linked=linker.link(paper.document, paper.extraction))
@@ -35,7 +39,13 @@ def save_paper(store: Store, source: Source, paper: ReadPaper, linker: Linker) -
             if twin.source_path != source.path and not Path(twin.source_path).exists()
             if same_paper(twin.profile, profile) and Path(source.path).exists()
         ]
-        gone = earlier + moved
+        reshaped = [
+            old
+            for path in also_at
+            for old in find_copies(store, "source_path", path)
+            if is_revision(old.profile, profile)
+        ]
+        gone = earlier + reshaped + moved
         for copy in gone:
             delete_source(store, copy.source_path)
         put_source(store, replace(source, status="ok", error=None, paper_id=None))
@@ -55,11 +65,11 @@ def save_paper(store: Store, source: Source, paper: ReadPaper, linker: Linker) -
 def skip_removed(store: Store, correction_id: int, source_path: str, profile: Profile) -> None:
     put_removed(store, correction_id, source_path, profile)
     reason = f"the paper was removed; `kgbuild correct --undo {correction_id}` lets it back in"
-    set_error(store, source_path, reason, "skipped")
+    skip_source(store, source_path, reason)
 
 
 def forget_missing(store: Store, paths: Iterable[str]) -> None:
-    """Forget inputs that no longer exist, unless a paper would be lost or lose its source's text."""
+    """Forget inputs that no longer exist, but keep those that hold the only copy of a text."""
     with store.transaction():
         for path in sorted(paths):
             gone = find_copies(store, "source_path", path)
@@ -85,7 +95,7 @@ def regroup(
 ) -> dict[str, str]:
     """Rebuild the papers that a change of copies touches. Returns their IDs by source path."""
     copies = _connected(store, added, gone)
-    groups = _name_groups(group_copies(copies))
+    groups, contested = _name_groups(group_copies(copies))
     paper_ids = {copy.source_path: id_ for id_, group in groups.items() for copy in group}
     earlier_ids = sorted({copy.paper_id for copy in (*copies, *gone) if copy.paper_id})
 
@@ -94,16 +104,12 @@ def regroup(
         if earlier not in groups:
             heirs = [paper_ids[copy.source_path] for copy in copies if copy.paper_id == earlier]
             pass_aliases(store, earlier, min(heirs, default=None))
-    claimed: set[str] = set()
+    for alias in contested:
+        drop_alias(store, alias)
     for paper_id, group in groups.items():
         assign_copies(store, group, paper_id)
-        aliases = set(ids_of(group))
-        put_aliases(store, aliases - claimed, paper_id)
-        for contested in aliases & claimed:
-            drop_alias(store, contested)
-        claimed |= aliases
+        put_aliases(store, {paper_id} | set(ids_of(group)) - contested, paper_id)
     for paper_id, group in groups.items():
-        put_aliases(store, [paper_id], paper_id)
         publish(store, linker, paper_id, group, (at_hand or {}).get(group[0].source_path))
     update_citations_of(store, earlier_ids, [copy.profile for copy in (*copies, *gone)])
     return paper_ids
@@ -113,28 +119,39 @@ def _connected(store: Store, added: Sequence[Copy], gone: Sequence[Copy]) -> lis
     """The stored copies whose paper or whose ID can depend on the added or the gone ones."""
     found = {copy.source_path: copy for copy in added}
     waiting = [*added, *gone]
+    unclaimed: dict[tuple[Key, str | None], list[Copy]] = {}  # so that each key is looked up once
     while waiting:
         copy = waiting.pop()
         profile = copy.profile
-        namesakes = find_copies(store, "title_key", profile.title_key)
-        for other in (
-            *find_copies(store, "paper_id", copy.paper_id),
-            *find_copies(store, "arxiv_id", profile.arxiv_id),
-            *find_copies(store, "doi", profile.doi),
-            *find_copies(store, "sha256", profile.sha256),
-            *(other for other in namesakes if same_paper(profile, other.profile)),
-        ):
-            if other.source_path not in found:
-                found[other.source_path] = other
-                waiting.append(other)
+        keys: list[tuple[Key, str | None]] = [
+            ("paper_id", copy.paper_id),
+            ("arxiv_id", profile.arxiv_id),
+            ("doi", profile.doi),
+            ("sha256", profile.sha256),
+            ("title_key", profile.title_key),
+        ]
+        for key in keys:
+            others = unclaimed[key] if key in unclaimed else find_copies(store, *key)
+            unclaimed[key] = []
+            for other in others:
+                if other.source_path in found:
+                    continue
+                if key[0] == "title_key" and not same_paper(profile, other.profile):
+                    unclaimed[key].append(other)
+                else:
+                    found[other.source_path] = other
+                    waiting.append(other)
     return list(found.values())
 
 
-def _name_groups(groups: Sequence[list[Copy]]) -> dict[str, list[Copy]]:
-    """Each group by its best ID that is its own: two papers may print one DOI, by mistake."""
-    ids = [ids_of(group) for group in groups]
+def _name_groups(groups: Sequence[list[Copy]]) -> tuple[dict[str, list[Copy]], set[str]]:
+    """Each group by its best ID, and the IDs that are no paper's since several claim them.
+
+    Two papers may print one DOI, by mistake.
+    """
+    claims = Counter(id_ for group in groups for id_ in set(ids_of(group)))
     named = {}
-    for own, group in zip(ids, groups, strict=True):
-        taken = {id_ for other in ids if other is not own for id_ in other}
-        named[next((id_ for id_ in own if id_ not in taken), own[-1])] = group
-    return named
+    for group in groups:
+        ids = ids_of(group)
+        named[next((id_ for id_ in ids if claims[id_] == 1), ids[-1])] = group
+    return named, {id_ for id_, count in claims.items() if count > 1}

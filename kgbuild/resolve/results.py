@@ -2,17 +2,16 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import lru_cache
 
 from msgspec import Struct
 
 from kgbuild.resolve.keys import digest, squash
-from kgbuild.result import Result, Split
+from kgbuild.result import Result
 from kgbuild.store.records import Profile, entity_id
 from kgbuild.store.rows import ResultRow
 
-_DEVELOPMENT_SET = re.compile(r"(?<!test[- ])\b(?:dev|(?:mini)?val|validation)\b", re.IGNORECASE)
 _PAIR_MARK = re.compile(r"→|->|⇒|\bto\b")
 
 
@@ -28,25 +27,27 @@ def identify(results: Iterable[Result], source: Profile) -> list[Identified]:
 
     The value is part of it, so that an ID never passes to another number when a reader improves.
     """
-    prefix = digest(source.sha256, source.arxiv_id, length=8)
+    origin = digest(source.sha256, source.arxiv_id)
+    prefix = origin[:3]  # keeps a paper's rows together in the indexes
     identified: dict[str, Identified] = {}
     for result in results:
         reading = result.reading
         if not math.isfinite(reading.value):
             continue
         place = reading.table_id, reading.row, reading.col, reading.sentence, reading.part
-        suffix = digest(*place, float(reading.value), length=8)
+        suffix = digest(origin, *place, float(reading.value), length=13)
         while suffix in identified:
-            suffix = digest(suffix, len(identified), length=8)
+            suffix = digest(suffix, len(identified), length=13)
         identified[suffix] = Identified(prefix + suffix, result)
     return list(identified.values())
 
 
-def result_row(item: Identified, paper_id: str | None, captions: Mapping[str, str]) -> ResultRow:
+def result_row(item: Identified, paper_id: str | None) -> ResultRow:
     result, reading = item.result, item.result.reading
     task, dataset, metric, method = result.task, result.dataset, result.metric, result.method
     box = reading.box
-    split = reading.split or (_split_in(dataset.name) if dataset else None)
+    split = result.split or reading.split
+    task_stated = reading.task_text is not None and "task" not in reading.inferred
     dataset_id = entity_id(dataset) if dataset else None
     metric_id = entity_id(metric) if metric else None
     return ResultRow(
@@ -73,7 +74,7 @@ def result_row(item: Identified, paper_id: str | None, captions: Mapping[str, st
         headline=result.headline,
         confidence=round(result.confidence, 4),
         linked=result.linked,
-        task_certain=result.linked or item.corrected or _states_task(result, captions),
+        task_certain=result.linked or task_stated,
         task_id=entity_id(task) if task else None,
         dataset_id=dataset_id,
         metric_id=metric_id,
@@ -106,21 +107,3 @@ def _family(dataset: str | None, subset: str | None, metric: str | None, lower: 
     if dataset is None:
         return None
     return digest(dataset, squash(_PAIR_MARK.sub("", subset or "")), metric or lower)
-
-
-@lru_cache(maxsize=1 << 12)
-def _split_in(dataset: str) -> Split | None:
-    """Some PwC leaderboards are of a development set: SQuAD1.1 dev, COCO minival."""
-    return "dev" if _DEVELOPMENT_SET.search(dataset) else None
-
-
-def _states_task(result: Result, captions: Mapping[str, str]) -> bool:
-    """Whether the task stands with the score, in its headers, caption or sentence."""
-    reading = result.reading
-    nearby = (
-        *reading.column_headers,
-        *reading.row_headers,
-        reading.sentence or captions.get(reading.table_id or ""),
-    )
-    task = squash(reading.task_text)
-    return bool(task) and any(task in squash(text) for text in nearby)

@@ -45,6 +45,7 @@ def update_members(store: Store, members: Sequence[Member]) -> None:
         [(*resolved_fields(member), member.result_id) for member in members],
     )
     store.record_changes("paper", {member.paper_id or IMPORTED for member in members})
+    store.record_changes("board", {member.board_id for member in members if member.board_id})
 
 
 def replace_boards(store: Store, family: str, boards: Sequence[Board]) -> None:

@@ -1,5 +1,6 @@
 """Opening a database, after checking that it is one that this version may use."""
 
+import os
 import sqlite3
 from pathlib import Path
 
@@ -22,7 +23,7 @@ def connect_readonly(path: Path | str) -> sqlite3.Connection:
         from kgbuild.store.writer import Store
 
         Store(path).close()
-    return _connect(path, "mode=ro")
+    return _connect(path, _read_options(path))
 
 
 def connect_writable(path: Path) -> sqlite3.Connection:
@@ -46,7 +47,7 @@ def schema_version(path: Path) -> int:
         raise KgbuildError(f"{path} is a folder, not a database. Give --db a file name.")
     if not path.exists():
         return 0
-    connection = _connect(path, "mode=ro")
+    connection = _connect(path, _read_options(path))
     try:
         application, version, objects = connection.execute(
             "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
@@ -83,6 +84,13 @@ def explain(path: Path, error: sqlite3.Error) -> KgbuildError:
         sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check that its folder exists and is writable.",
     }.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
     return KgbuildError(f"{path} {advice}" if advice else f"{path}: {error}")
+
+
+def _read_options(path: Path) -> str:
+    """Even a reader creates WAL files. Where it cannot, and there are none, nobody is writing."""
+    file = path.resolve()
+    frozen = not os.access(file.parent, os.W_OK) and not Path(f"{file}-wal").exists()
+    return "mode=ro&immutable=1" if frozen else "mode=ro"
 
 
 def _connect(path: Path, options: str) -> sqlite3.Connection:

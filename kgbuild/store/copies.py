@@ -3,6 +3,7 @@
 import sqlite3
 import zlib
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal, TypeVar
 
 from msgspec import msgpack
@@ -45,7 +46,12 @@ def find_copies(store: Store, key: Key, value: str | None) -> list[Copy]:
         f"SELECT source_path, paper_id, profile FROM copies WHERE {key} = ? ORDER BY source_path",
         [value],
     )
-    return [Copy(path, paper_id, unpack(profile, Profile)) for path, paper_id, profile in rows]
+    return [Copy(path, paper_id, _unpack_profile(profile)) for path, paper_id, profile in rows]
+
+
+@lru_cache(maxsize=256)
+def _unpack_profile(blob: bytes) -> Profile:
+    return unpack(blob, Profile)
 
 
 def put_copy(store: Store, copy: Copy, paper: ReadPaper) -> None:
@@ -74,7 +80,9 @@ def put_linked(store: Store, source_path: str, linked: Linked) -> None:
 def assign_copies(store: Store, copies: Iterable[Copy], paper_id: str) -> None:
     rows = [(paper_id, copy.source_path) for copy in copies]
     for table in ("copies", "source_rows"):
-        store.connection.executemany(f"UPDATE {table} SET paper_id = ? WHERE source_path = ?", rows)
+        store.connection.executemany(
+            f"UPDATE {table} SET paper_id = ?1 WHERE source_path = ?2 AND paper_id IS NOT ?1", rows
+        )
 
 
 def pack(value: object) -> bytes:

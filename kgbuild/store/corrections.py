@@ -60,8 +60,10 @@ def find_correction(store: Store, correction_id: int) -> Correction | None:
 
 def corrections_of(store: Store, paper_id: str) -> list[Correction]:
     """The corrections to a paper's results, under any of its IDs, oldest first."""
-    aliases = "SELECT alias FROM paper_aliases WHERE paper_id = ?"
-    return _select(store, f"paper_id IN ({aliases}) AND action != 'remove'", paper_id)
+    aliases = "SELECT alias FROM paper_aliases WHERE paper_id = ?1"
+    return _select(
+        store, f"paper_id IN ({aliases} UNION SELECT ?1) AND action != 'remove'", paper_id
+    )
 
 
 def merges(store: Store) -> list[Correction]:

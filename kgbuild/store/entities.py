@@ -82,9 +82,11 @@ def _delete_catalog_facts(store: Store, id_: str) -> None:
 
 
 def replace_ito_edges(store: Store, edges: Iterable[Sequence[str | None]]) -> None:
+    earlier = store.connection.execute("SELECT * FROM ito_edges").fetchall()
     store.connection.execute("DELETE FROM ito_edges")
     store.insert("ito_edges", ("label", "ito_id", "parent_label", "parent_id"), edges, on="IGNORE")
-    store.record_changes("ito", [""])
+    if earlier != store.connection.execute("SELECT * FROM ito_edges").fetchall():
+        store.record_changes("ito", [""])
 
 
 def papers_using(store: Store, id_: str) -> list[str]:

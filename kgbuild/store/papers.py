@@ -14,7 +14,6 @@ _TABLES_BY_PAPER = (
     "cell_rows",
     "mention_rows",
     "relation_rows",
-    "correction_matches",
 )
 _REFERENCE_COLUMNS = ReferenceRow.__struct_fields__
 
@@ -99,8 +98,8 @@ def delete_results(store: Store, paper_id: str) -> None:
     store.postpone("family", filter(None, families))
     store.postpone("entity", entities)
     store.connection.execute("DELETE FROM result_rows WHERE paper_id IS ?", [owner])
-    store.delete("entity_uses", "paper_id", paper_id)
-    store.delete("reference_rows", "paper_id", paper_id)
+    for table in ("entity_uses", "reference_rows", "correction_matches"):
+        store.delete(table, "paper_id", paper_id)
     store.record_changes("paper", [paper_id])
 
 
@@ -157,7 +156,7 @@ def find_references(store: Store, column: str, value: str | None) -> list[Refere
 
 
 def point_reference(store: Store, reference: ReferenceRow, cited_paper_id: str | None) -> None:
-    """Say which stored paper a reference means, and have the numbers that it backs resolved anew."""
+    """Say which stored paper a reference means, and have its quotes resolved again."""
     if cited_paper_id != reference.cited_paper_id:
         store.connection.execute(
             "UPDATE reference_rows SET cited_paper_id = ? WHERE paper_id = ? AND key = ?",

@@ -1,4 +1,4 @@
-"""What goes into the store and comes out of it. These are stored, so a new field needs a default."""
+"""What goes into the store and out of it. These are stored, so a new field needs a default."""
 
 from typing import Literal
 

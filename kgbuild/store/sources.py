@@ -34,10 +34,20 @@ def record_failure(store: Store, source: Source, error: str, status: Status = "f
         put_source(store, replace(source, status=status, error=error, paper_id=paper_id))
 
 
-def set_error(store: Store, path: str, error: str, status: Status = "failed") -> None:
+def set_error(store: Store, path: str, error: str) -> None:
     store.connection.execute(
-        "UPDATE source_rows SET status = ?, error = ? WHERE source_path = ?", [status, error, path]
+        "UPDATE source_rows SET status = 'failed', error = ? WHERE source_path = ?", [error, path]
     )
+
+
+def skip_source(store: Store, path: str, reason: str) -> None:
+    """Keep the input on record, but not the paper that was read from it."""
+    store.connection.execute(
+        "UPDATE source_rows SET status = 'skipped', error = ?, paper_id = NULL"
+        " WHERE source_path = ?",
+        [reason, path],
+    )
+    store.delete("copies", "source_path", path)
 
 
 def delete_source(store: Store, path: str) -> None:

@@ -272,7 +272,8 @@ CREATE TABLE result_rows (
 );
 CREATE INDEX result_rows_paper ON result_rows (paper_id, cited_key);
 CREATE INDEX result_rows_family ON result_rows (family) WHERE family IS NOT NULL;
-CREATE INDEX result_rows_board ON result_rows (board_id) WHERE board_id IS NOT NULL;
+CREATE INDEX result_rows_board ON result_rows (board_id, paper_id, method)
+    WHERE board_id IS NOT NULL;
 CREATE INDEX result_rows_entry ON result_rows (entry_id) WHERE entry_id IS NOT NULL;
 CREATE INDEX result_rows_method ON result_rows (method_id) WHERE method_id IS NOT NULL;
 CREATE INDEX result_rows_origin ON result_rows (origin_result_id)
