@@ -34,9 +34,13 @@ def read_results(
     tables = read_tables(paper, own)
     features = entry_features(tables, chances)
     assign_roles(tables, _forest(model, OWN_ROW_FOREST).probabilities(features).tolist(), own)
+    entries = [entry for table in tables for entry in table.entries]
+    own = likely(
+        chances,
+        [e.name for e in entries if e.readings[0].role == "own" and not e.readings[0].ablation],
+    )
     for table in tables:
         name_methods(table.entries, table.context, own)
-    entries = [entry for table in tables for entry in table.entries]
     assign_citations(entries, paper)
     readings = [reading for entry in entries for reading in entry.readings]
     return readings + read_prose(paper, own, readings)

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 from kgbuild.forest import Features, Forest
 from kgbuild.results import vocabulary as words
@@ -24,6 +25,7 @@ _MARKED = re.compile(rf"({_NAME}) ?\((?i:ours?)\)")
 _INTRODUCTION = 7000  # characters in which a paper names its method
 _MOST_CANDIDATES = 28
 _LIKELY = 0.45
+_POSSIBLE = 0.1
 
 
 def name_candidates(paper: Paper) -> dict[str, Features]:
@@ -96,8 +98,13 @@ def rank_own_names(paper: Paper, forest: Forest) -> dict[str, float]:
                 stems = [name for name in chances if squeeze(marked[1]).startswith(squeeze(name))]
                 if name := max(stems, key=chances.__getitem__, default=None):
                     chances[name] = max(chances[name], (1 + chances[name]) / 2)
+    datasets = {hit.text for hit in paper.evaluated_on if paper.names.cues(hit.text)["data"] > 1}
+    chances = {name: chance for name, chance in chances.items() if name not in datasets}
     return dict(sorted(chances.items(), key=lambda item: -item[1]))
 
 
-def likely(chances: dict[str, float]) -> list[str]:
-    return [name for name, chance in chances.items() if chance >= _LIKELY]
+def likely(chances: dict[str, float], own_rows: Sequence[str] = ()) -> list[str]:
+    """The paper's names. A doubtful one will do if it heads a row that is known to be own."""
+    names = [name for name, chance in chances.items() if chance >= _LIKELY]
+    doubtful = [name for name, chance in chances.items() if chance >= _POSSIBLE]
+    return names or [name for name in doubtful if any(row.startswith(name) for row in own_rows)][:1]

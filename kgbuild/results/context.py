@@ -13,7 +13,7 @@ from kgbuild.result import Split
 from kgbuild.results import vocabulary as words
 from kgbuild.results.names import Found, split_of
 from kgbuild.results.paper import TABLE_REFERENCE, Paper, named_metrics
-from kgbuild.results.text import sentences
+from kgbuild.results.text import is_short_for, sentences
 
 _CLAUSE_END = re.compile(
     r"[.;] |[()]|, (?:and |while |whereas )?(?=[a-z]|F1)| and (?=[a-zF1]+ (?:\w+ ){0,3}(?:for|on) )"
@@ -32,11 +32,11 @@ def distinct(hits: list[Found]) -> list[str]:
     """One wording for each thing. "KITTI" beside "KITTI 2015" is the same thing."""
     first = {hit.key: hit.text for hit in reversed(hits)}
     keys = dict.fromkeys(hit.key for hit in hits)
-    return [first[key] for key in keys if not any(_is_short_for(key, other) for other in keys)]
+    return [first[key] for key in keys if not any(_is_part_of(key, other) for other in keys)]
 
 
-def _is_short_for(key: str, other: str) -> bool:
-    """ "CIFAR-10" is not short for "CIFAR-100"."""
+def _is_part_of(key: str, other: str) -> bool:
+    """Not so for "CIFAR-10" and "CIFAR-100"."""
     numbered = key[-1].isdigit() and other.partition(key)[2][:1].isdigit()
     return key != other and key in other and not numbered
 
@@ -137,8 +137,17 @@ class Context:
                 if name := dominant(hits):
                     return name
                 break
-        hits = self.paper.datasets(self.paper.experiments)
-        return dominant(hits, 2.5) if hits else self._salient("dataset")
+        return self.sole_dataset
+
+    @cached_property
+    def sole_dataset(self) -> str | None:
+        """The dataset of a paper that has no other to speak of."""
+        return dominant(self.paper.evaluated_on, 3) or self._salient("dataset")
+
+    def abbreviated(self, heading: str) -> list[str]:
+        """The datasets of the caption, or else of the paper, for which a heading may be short."""
+        names = self.datasets or [hit.text for hit in self.paper.evaluated_on]
+        return list(dict.fromkeys(name for name in names if is_short_for(heading, name)))
 
     @cached_property
     def task(self) -> str | None:
@@ -154,30 +163,37 @@ class Context:
             self._datasets[task] = dominant(self.paper.datasets("\n".join(about)))
         return self._datasets[task]
 
-    def metric(self, *anchors: str | None) -> str | None:
-        """The metric of the scores on a dataset, task or subset."""
+    def metric(self, *anchors: str | None, among_others: bool = False) -> str | None:
+        """The metric of the scores on a dataset, task or subset, alone in its table or not."""
         known = tuple(filter(None, anchors))
+        if self.metrics:
+            return _only(self.metrics) or self._metric_in_clause(known)
         if known not in self._metrics:
-            find = self._metric_in_clause if self.metrics else self._metric_in_prose
-            self._metrics[known] = _only(self.metrics) or find(known)
+            self._metrics[known] = self._metric_in_prose(known, among_others)
         return self._metrics[known]
 
-    def _metric_in_prose(self, anchors: tuple[str, ...]) -> str | None:
+    def _metric_in_prose(self, anchors: tuple[str, ...], among_others: bool) -> str | None:
         for text in (*self._surroundings(), self.paper.experiments):
             reported = self.paper.reported(text)
-            about = [hits for sentence, hits in reported if anchors and anchors[0] in sentence]
-            if hits := [hit for hits in about or [hits for _, hits in reported] for hit in hits]:
-                # One stray mention nearby does not outweigh the paper's account of its metrics.
-                stray = len(hits) == 1 and not about and text not in self.headings
-                if (name := dominant(hits)) and (not stray or self._is_usual(hits[0])):
+            about = [
+                hit for said, hits in reported if anchors and anchors[0] in said for hit in hits
+            ]
+            if about:
+                return dominant(about)
+            hits = [hit for _, hits in reported for hit in hits]
+            if name := dominant(hits):
+                # Datasets side by side often differ in metric, and one mention may be a stray.
+                needed = (
+                    0.8 if among_others else 0.25 * (len(hits) == 1 and text not in self.headings)
+                )
+                if self._share_of(name) >= needed:
                     return name
-                if about:
-                    break
         return None
 
-    def _is_usual(self, metric: Found) -> bool:
+    def _share_of(self, metric: str) -> float:
+        """Of the paper's mentions of metrics, the share that are of this one."""
         keys = [hit.key for _, hits in self.paper.reported(self.paper.experiments) for hit in hits]
-        return keys.count(metric.key) >= len(keys) / 4
+        return keys.count(fold("metric", metric)) / (len(keys) or 1)
 
     def _metric_in_clause(self, anchors: tuple[str, ...]) -> str | None:
         """A caption may give each dataset its own: "F1 for QQP, and accuracy for the others"."""

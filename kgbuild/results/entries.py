@@ -64,8 +64,7 @@ class Entry:
         return bool(words.EXTENSION.match(self.name))
 
 
-def new_entry(places: Places, method: Axis | None, line: Line) -> Entry:
-    across = method is not None and method.place == "header"
+def new_entry(places: Places, method: Axis | None, line: Line, across: bool) -> Entry:
     named = next((cell for axis, cell in places if axis is method), None)
     entry = Entry(named, unnamed=not method, band=line.band)
     for axis, cell in places:

@@ -8,7 +8,7 @@ from kgbuild.extraction import EntityType
 from kgbuild.result import Split
 from kgbuild.results import vocabulary as words
 from kgbuild.results.axes import Axis, Places, is_quantity
-from kgbuild.results.context import Context
+from kgbuild.results.context import Context, distinct
 from kgbuild.results.metrics import numbered_metric, spell_out, stack_metrics
 from kgbuild.results.names import Wording, find_metrics, split_of
 from kgbuild.results.numbers import is_missing
@@ -23,7 +23,7 @@ _GENERIC = re.compile(
 )
 _TRAINED_ON = re.compile(r"(?i)(?:pre-?)?train(?:ed|ing)? (?:on|with) ")
 _SPLIT_ASIDE = re.compile(r"(?i)(?:\(|^)(dev|val|validation|test)(?: set)?(?:\)|$)")
-_DENIAL = re.compile(r"(?i)\b(?:w/o|without|no|not) $")
+_NO_CONDITION = re.compile(r"(?i)\b(?:w/o|without|no|not) $|[a-z]{5}-$")  # denied, or in a name
 
 
 @dataclass
@@ -37,6 +37,7 @@ class Facts:
     higher_is_better: bool | None = None
     inferred: tuple[EntityType, ...] = ()
     headings: tuple[str, ...] = ()
+    among_others: bool = False  # the table has several datasets
     lost_metric: bool = False  # the other columns or rows name theirs, and this one does not
 
 
@@ -70,7 +71,7 @@ class FactReader:
         return self._known[key]
 
     def _condition(self, axis: Axis, cell: Cell) -> Condition:
-        """What a method's label says of its run: "BERT (ensemble)", "GPT-3 5-shot", "Ours (dev)"."""
+        """What a method's label says of its run: "BERT (ensemble)", "Ours (dev)"."""
         key = (axis, cell.text, cell.marks)
         if key not in self._conditions:
             said = axis.heading if words.TICK.fullmatch(cell.text) else cell.text
@@ -78,7 +79,7 @@ class FactReader:
             summary = words.RUN_SUMMARY.fullmatch(cell.text)
             setting = "best run" if summary and summary[2] else None
             for match in words.SETTING.finditer(said):
-                if not _DENIAL.search(said, max(0, match.start() - 9), match.start()):
+                if not _NO_CONDITION.search(said, max(0, match.start() - 9), match.start()):
                     setting = join(setting, match[0])
             aside = _SPLIT_ASIDE.search(cell.text)
             self._conditions[key] = setting, split_of(aside[1]) if aside else None
@@ -89,6 +90,7 @@ class FactReader:
         facts = Facts(headings=(*(cell.text for _, cell in places), corner))
         present = {axis for axis, _ in places}
         facts.lost_metric = any(a.kind == "metric" and a not in present for a in self._axes)
+        facts.among_others = any(a.kind == "dataset" and len(a.cells) > 1 for a in self._axes)
         numbered = numbered_metric(places, corner, context)
         for axis, cell in places:
             if not is_missing(cell.text) and not (numbered and cell is numbered[0]):
@@ -113,15 +115,24 @@ def _add_place(facts: Facts, axis: Axis, cell: Cell, context: Context) -> None:
     elif axis.kind == "setting" and axis.place == "label":
         facts.setting = join(facts.setting, _labelled_setting(axis.heading, cell.text))
     else:
-        _add(facts, axis, context.names.describe(cell.text))
+        wording = context.names.describe(cell.text)
+        if axis.kind == "dataset" and not wording.dataset and len(context.datasets) > 1:
+            names = context.abbreviated(wording.rest)
+            if len(names) == 1 and "+" not in wording.rest:
+                wording = wording._replace(dataset=names[0], rest="")
+        _add(facts, axis, wording)
 
 
 def _add_from_caption(facts: Facts, context: Context) -> None:
     if facts.subset and facts.dataset:
         parts = [part for part in facts.subset.split(", ") if not _WHOLE.fullmatch(part)]
         facts.subset = ", ".join(parts) or None
-    if not facts.subset and context.language and context.language not in (facts.dataset or ""):
-        facts.subset = context.language
+    if (
+        context.language
+        and not facts.among_others
+        and context.language not in (facts.dataset or "")
+    ):
+        facts.subset = facts.subset or context.language
     if not (facts.setting and words.SETTING.search(facts.setting)):
         stated = context.paper.setting_of(facts.dataset) if facts.dataset else None
         facts.setting = join(facts.setting, context.setting or stated)
@@ -161,7 +172,7 @@ def _add_unknown(facts: Facts, axis: Axis, text: str) -> None:
         facts.setting = join(facts.setting, text)
     elif kind == "dataset" and not facts.dataset:
         facts.dataset = text
-    elif kind == "metric" and not facts.metric and not is_quantity(text):
+    elif kind == "metric" and not (facts.metric or facts.dataset or is_quantity(text)):
         facts.metric = text
     elif kind == "task":
         facts.task = facts.task or text
@@ -200,6 +211,9 @@ def _add_dataset_from_text(facts: Facts, places: Places, context: Context) -> No
 
     if not context.datasets:
         facts.inferred = ("dataset",)
+        # An unknown heading may be a dataset itself, rather than a part of one named nearby.
+        if facts.subset and not by_task and len(distinct(context.paper.evaluated_on)) > 3:
+            facts.dataset = facts.dataset if facts.dataset == context.sole_dataset else None
     elif not facts.dataset and facts.subset:
         holders = [name for name in context.datasets if squeeze(facts.subset) in squeeze(name)]
         if len(holders) == 1:
@@ -210,10 +224,10 @@ def _of_part(facts: Facts, part: int, parts: int, context: Context) -> Facts:
     if parts == 1:
         if facts.metric or (facts.lost_metric and len(context.lead_metrics) != 1):
             return facts
+        anchors = (facts.dataset, facts.task, facts.subset)
+        metric = context.metric(*anchors, among_others=facts.among_others)
         inferred = facts.inferred if context.metrics else (*facts.inferred, "metric")
-        return replace(
-            facts, metric=context.metric(facts.dataset, facts.task, facts.subset), inferred=inferred
-        )
+        return replace(facts, metric=metric, inferred=inferred)
     for text in (*facts.headings, context.caption):
         if not (names := _alternatives(text, parts)):
             continue
@@ -246,5 +260,7 @@ def _alternatives(text: str, parts: int) -> list[str]:
         if len(names) == parts:
             stem = re.sub(r"[\d.]+$", "", names[0])
             short = [stem != names[0] and re.fullmatch(r"[\d.]+|L", name) for name in names]
-            return [stem + name if cut else name for name, cut in zip(names, short, strict=True)]
+            kind = re.match(r"(?i) (?:acc|err)\w*", text[match.end() :])  # "Top-1/Top-5 error"
+            tail = kind[0] if kind and names[0].lower().startswith("top") else ""
+            return [stem * bool(cut) + name + tail for name, cut in zip(names, short, strict=True)]
     return []

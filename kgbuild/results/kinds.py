@@ -17,7 +17,7 @@ from kgbuild.results.layout import Block
 from kgbuild.results.names import Wording
 from kgbuild.results.numbers import parse_numbers, parse_size
 from kgbuild.results.orientation import method_axis
-from kgbuild.results.text import squeeze
+
 
 _PARTS = re.compile(r"(?i)horizon|(?:predict|forecast)\w* length|scal(?:e|ing) factor")
 _SIZE_HEADING = re.compile(r"(?i)(?:model )?(?:size|scale)?|model")
@@ -62,19 +62,26 @@ def _evident_kind(axis: Axis, block: Block, context: Context) -> str:
         if kind in ("setting", "subset") or axis.index in block.value_columns:
             return kind if kind in ("setting", "subset") else ""
     wordings = [context.names.describe(cell.text) for cell in axis.cells]
-    first = axis.cells[0].text
-    is_named = not first.islower() and not is_quantity(first.partition(" ")[0])
+    is_named = _share([any(map(str.isupper, cell.text)) for cell in axis.cells]) > 0.5
+    if len(context.datasets) == 1 and not any(wording.dataset for wording in wordings):
+        is_named = False  # the parts of the caption's dataset
     just_data = re.search(r"(?i)(?<!test )data$", axis.heading)  # mostly the training data
     if kind == "metric" or (kind == "dataset" and is_named and not just_data):
         return kind
     unknown = [wording.rest for wording in wordings if _is_name(wording)]
-    known = sum(bool(w.metric or w.higher_is_better is not None) for w in wordings if not w.dataset)
+    innermost = axis.place == "label" or any(
+        s[-1] in axis.cells for s in block.headers.values() if s
+    )
+    arrows = [innermost and wording.higher_is_better is not None for wording in wordings]
+    known = sum(
+        bool(w.metric or arrow) and not w.dataset for w, arrow in zip(wordings, arrows, strict=True)
+    )
     datasets = sum(bool(wording.dataset) for wording in wordings)
     if known and known >= 0.25 * len(wordings) and known >= datasets:
         return "metric"
     if unknown and all(map(words.DIRECTION.fullmatch, unknown)) and not datasets:
         return "subset"
-    likely = datasets + sum(map(context.names.may_be_dataset, unknown[:SAMPLE])) / 2
+    likely = datasets + sum(_may_be_dataset(text, context) for text in unknown[:SAMPLE]) / 2
     named = sum(bool(wording.dataset) or _is_name(wording) for wording in wordings)
     if datasets and likely >= (0.5 if len(context.datasets) == 1 else 0.25) * named:
         return "dataset"
@@ -97,6 +104,9 @@ def _remaining_kind(axis: Axis, axes: list[Axis], block: Block, context: Context
         return "subset"
     if axis.place == "label" and (axis.index in block.value_columns or (numeric and not method)):
         return "setting" if beside and not is_not_a_score(axis.heading) else "detail"
+    if axis.place == "group" and not beside:
+        labels = [other for other in axes if other.place == "label"]
+        return "setting" if not labels or _is_crossed(axis, labels[0], block) else "detail"
     if numeric or axis.place == "group":
         return "setting"
     if not unknown or any(wording.split for wording in wordings):
@@ -118,14 +128,16 @@ def _kind_of_names(unknown: list[str], kinds: set[str], context: Context) -> str
         overruled = context.lead_metrics and not any(text in context.lead for text in unknown)
         return "subset" if overruled else "metric"
     if "dataset" not in kinds and len(context.datasets) != 1:
-        listed = squeeze(" ".join(context.datasets))
-        datasets = _share(
-            [context.names.may_be_dataset(t) or squeeze(t) in listed for t in unknown]
-        )
+        datasets = _share([_may_be_dataset(text, context) for text in unknown])
         plural = re.search(r"(?i)data ?sets|benchmarks|corpora", context.lead)
         if datasets >= 0.5 or plural or (not context.dataset and not context.datasets and datasets):
             return "dataset"
     return ""
+
+
+def _may_be_dataset(text: str, context: Context) -> bool:
+    short = len(context.datasets) != 1 and not text.islower() and context.abbreviated(text)
+    return bool(short) or context.names.may_be_dataset(text)
 
 
 def _is_name(wording: Wording) -> bool:

@@ -27,9 +27,12 @@ _VARIANT = re.compile(r"(?i)(?:full|base|large|small|tiny|single|ensemble|final|
 def paper_method(paper: Paper, own: Sequence[str]) -> str | None:
     """What stands for "Ours". A method without a name goes by its authors, or by its paper."""
     document = paper.document
-    if own or not document.authors:
-        return next(iter(own), document.title)
-    return cite(document.authors, document.year)
+    if own:
+        return own[0]
+    prefix, colon, rest = paper.title.partition(":")
+    if colon and prefix.count(" ") < 2 and not re.search(r"(?i)data|benchmark|corpus", rest):
+        return prefix
+    return cite(document.authors, document.year) if document.authors else document.title
 
 
 def cite(authors: Sequence[str], year: int | None) -> str:

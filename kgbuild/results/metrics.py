@@ -24,7 +24,8 @@ def numbered_metric(places: Places, corner: str, context: Context) -> tuple[Cell
             family = _OPEN_CUTOFF.sub("", metric)
             known = _FAMILY.fullmatch(family) if axis.place == "header" else None
             if known and known[1]:
-                return cell, f"{known[1]}-{cutoff[1]}"
+                fits = known[1].lower() in ("rank", "top") or cutoff[1] in "1234L"
+                return (cell, f"{known[1]}-{cutoff[1]}") if fits else None
             if cell.text[0] == "@" or family != metric or (known and named):
                 return cell, f"{family}@{cutoff[1]}"
     return None
@@ -38,7 +39,7 @@ def stack_metrics(outer: str, inner: str | None) -> str:
 
 
 def spell_out(metric: str, axes: list[Axis], context: Context) -> str:
-    """Say whether "Top-1" is an accuracy or an error, and "R" recall or ROUGE, if the paper does."""
+    """Say whether "Top-1" is an accuracy or an error, and "R" recall or ROUGE."""
     if re.fullmatch(r"(?i)top.?\d+", metric):
         stated = " ".join(context.metrics).lower()
         kinds = [kind for kind in ("accuracy", "error") if kind[:3] in stated]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kgbuild.extraction import EntityType, Extraction
 from kgbuild.link.catalog import Catalog
-from kgbuild.link.fold import fold
+from kgbuild.link.fold import abbreviates, fold
 from kgbuild.result import Split
 from kgbuild.results import vocabulary as words
 from kgbuild.results.text import squeeze, tidy
@@ -51,6 +51,7 @@ _NOT_REPORTED = re.compile(
     r"|\b(?:from|taken|reported|obtained|both|and|our|in$|the$|metrics?$|time|speed|param\w+)"
 )
 _CAPITAL_BEFORE = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+ $")  # the tail of a longer name
+_ABBREVIATED = re.compile(r" \(([A-Z][\w-]{1,9})[),;]")
 _FILLER = re.compile(r"(?i)\b(?:results?|on|the|data ?set|benchmark)\b")
 
 
@@ -183,6 +184,11 @@ class Names:
                     and not name.split()[0].isdigit()
                 ):
                     found |= {spelling: name for spelling in (name, match[2]) if spelling}
+        for short in _ABBREVIATED.finditer(self._text):
+            before = self._text[max(0, short.start() - 60) : short.start()].split(" ")
+            for name in (" ".join(before[-count:]) for count in (4, 3, 2, 1)):
+                if name[:1].isupper() and abbreviates(short[1], name) and self.is_dataset(name):
+                    found[short[1]] = name
         for entity in self._extraction.entities:
             if entity.type == "dataset" and entity.salient:
                 named = [name for name in entity.names if len(name) > 2 and not name.islower()]
@@ -192,7 +198,7 @@ class Names:
     def _stands_for_data(self, name: str) -> bool:
         """An ordinary word before "dataset" mostly describes it, unless it does so throughout."""
         cues = self.cues(name)
-        if self.catalog.lookup("task", name) or cues["task_defined"]:
+        if self.catalog.lookup("task", name) or cues["task_defined"] or cues["task"] > cues["data"]:
             return False
         return name.lower() not in self.catalog.common_words or cues["data"] > cues["mentions"] / 2
 
@@ -204,7 +210,8 @@ class Names:
 
     def _find_all(self, text: str) -> dict[EntityType, list[Found]]:
         found: dict[EntityType, list[Found]] = {"dataset": []}
-        for match in self.catalog.find(text) if len(text) > 2 else ():
+        # "CIFAR-10++" is found as "CIFAR-10", and gets its signs back as a version.
+        for match in self.catalog.find(re.sub(r"(?<=\d)\+\+?", lambda m: " " * len(m[0]), text)):
             wording = text[match.start : match.end]
             if not words.METRIC.fullmatch(wording):
                 hit = Found(match.start, match.end, wording, match.name.key)
@@ -290,7 +297,7 @@ class Names:
         """The one dataset in a heading, and the heading without it."""
         if not re.search(r"[^\W\d]", text) or words.AVERAGE.fullmatch(text):
             return None, text
-        if self.is_dataset(text):
+        if self.is_dataset(text) or text in self._local_datasets:
             return text, ""
         hits = self.tested_on(text)
         if len(hits) != 1:

@@ -39,7 +39,10 @@ def _cells_score(axis: Axis, context: Context, own: list[str]) -> float:
     sample = axis.cells[:SAMPLE]
     score = sum(_method_likeness(cell, context) for cell in sample) / len(sample)
     stems = tuple(map(squeeze, own))
-    if any(words.OWN.search(c.text) or squeeze(c.text).startswith(stems) for c in axis.cells):
+    texts = [cell.text for cell in axis.cells if not words.REPRODUCED.search(cell.text)]
+    if len(texts) > SAMPLE and sum(map(str.islower, texts)) > len(texts) / 2:
+        score -= 2  # a long list of plain words: classes, subjects, games
+    if any(words.OWN.search(text) or squeeze(text).startswith(stems) for text in texts):
         score += 2.5 if len(axis.cells) > 2 or axis.place == "header" else 1
     return score
 
@@ -52,6 +55,8 @@ def _method_likeness(cell: Cell, context: Context) -> float:
         return -4
     if words.METRIC.fullmatch(text) or words.METRIC_HEADING.fullmatch(text):
         return -5
+    if words.REPRODUCED.search(text):
+        return 0
     if text.lower() == "baseline" or words.OWN.search(text) or context.names.is_method(text):
         return 2.5
     if cell.citations or text != cell.text:

@@ -106,6 +106,10 @@ class Paper:
         hits = self.names.tested_on(text)
         return [hit for hit in hits if suggests_dataset(self.names.cues(hit.text))]
 
+    @cached_property
+    def evaluated_on(self) -> list[Found]:
+        return self.datasets(self.experiments)
+
     def reported(self, text: str) -> list[tuple[str, list[Found]]]:
         """The sentences of running text that name a metric, each with its metrics."""
         if text not in self._reported:

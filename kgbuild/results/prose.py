@@ -38,7 +38,7 @@ _CHANGE_AFTER = re.compile(
 )
 _OTHERS = re.compile(
     r"(?i)compar|\bthan\b|previous|prior|baseline|whereas|while|et al|outperform|surpass|\bvs\b|"
-    r"human|existing|best published|without|\bif\b|respectively"
+    r"\bto (?:achieve|reach|obtain)|training (?:\S+ )?(?:acc|err)|human|existing|best published|without|\bif\b|respectively"
 )
 
 
@@ -77,6 +77,8 @@ def _claims(sentence: str, paper: Paper, own: list[str]) -> Iterator[tuple[int, 
         subject = max((at for at in subjects if at < score.start()), default=None)
         # "51.7% on MATH" is a score although it names no metric.
         named = metric or (score[2] and _ON_NAME.match(sentence, score.end()))
+        if metric and sentence[metric.end : metric.end + 1] == "-":
+            continue  # only the start of its name is known
         if not named or subject is None or _OTHERS.search(sentence, subject, score.start()):
             continue
         bounds = (*score.span(), *(metric[:2] if metric else ()))

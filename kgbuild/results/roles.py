@@ -19,7 +19,7 @@ _VARIATION = re.compile(
     r"(?i)\b(?:different|various|varied|variants)\b(?! (?:\w+ )?(?:method|model|approach|algorithm|data|bench|system|task|categor|class|lang|metric|split))"
 )
 _OTHERS = re.compile(
-    r"(?i)human|oracle|random|chance|majority|previous|prior|sota|state.of|published|et al|upper"
+    r"(?i)human|oracle|random|chance|majority|previous|prior|sota|state.of|published|et al|upper|topline"
 )
 _ALL_RERUN = re.compile(
     r"(?i)\b(?:all|every|the) (?:\w+ ){0,2}(?:baselines|methods|models|results|benchmarks|numbers)\b"
@@ -157,7 +157,7 @@ def is_ablation_table(table: ReadTable, rivals: set[str]) -> bool:
         return True
     if len(others) > 1 or len(entries) < 2 or _COMPARISON.search(context.lead):
         return False
-    varied = _VARIATION.search(context.lead) or all(entry.unnamed for entry in entries)
+    varied = _VARIATION.search(context.lead) or all(e.unnamed and not e.size for e in entries)
     ticked = sum(entry.ticked for entry in entries) > 1 and len({e.stem for e in entries}) < 3
     return bool(varied or ticked or any(map(words.ABLATION.search, context.headings)))
 

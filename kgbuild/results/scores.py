@@ -106,7 +106,8 @@ def _block_entries(
     block: Block, columns: list[int], axes: list[Axis], context: Context
 ) -> list[Entry]:
     method = next((axis for axis in axes if axis.kind == "method"), None)
-    across = method is not None and method.place == "header"
+    # Without a method, the sizes of one model may run across.
+    across = any(a.place == "header" and a.kind == ("method" if method else "size") for a in axes)
     reader = FactReader(axes, block.corner, context)
     entries: dict[int, Entry] = {}
     for line in block.lines:
@@ -120,7 +121,7 @@ def _block_entries(
             places = [(axis, found) for axis in axes if (found := axis.at(block, line, col))]
             key = col if across else line.row
             if key not in entries:
-                entries[key] = new_entry(places, method, line)
+                entries[key] = new_entry(places, method, line, across)
                 entries[key].params = read_size(places, block, col if across else None)
             for reading in _cell_readings(cell, places, reader, context):
                 reading.table_id, reading.row, reading.col = context.table.table_id, line.row, col

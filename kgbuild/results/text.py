@@ -21,6 +21,15 @@ def squeeze(text: str) -> str:
     return _NOT_ALPHANUMERIC.sub("", text.lower())
 
 
+def is_short_for(short: str, long: str) -> bool:
+    """Whether a heading such as "C100" or "DBP." could abbreviate a name."""
+    short, long = squeeze(short), squeeze(long)
+    digits = [re.sub(r"\D", "", text) for text in (short, long)]
+    letters = iter(long)
+    alike = len(short) > 1 and short[0] == long[:1] and digits[0] in ("", digits[1], digits[1][2:])
+    return alike and all(letter in letters for letter in short)
+
+
 def tidy(text: str) -> str:
     """Close the gaps that cutting words out of a text leaves."""
     text = " ".join(_GAPS.sub("", text).split()).strip(" ,;:/|_*†‡§")

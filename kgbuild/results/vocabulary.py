@@ -19,7 +19,7 @@ _METRIC_NAMES: Final = r"""
     f_(?:1|0\.5)(?:_(?:score|measure)s?)?|f_(?:score|measure)s?|(?:sacre)?bleu|rouge(?:_(?:l|su4))?|meteor|spider(?-i:(?<=Er))|moda|modp|mof|au_roc|au_pr|
     cider(?:_d)?|chrf|bertscore|bleurt|perplexit(?:y|ies)|ppl|psnr|(?:ms_)?ssim|lpips|niqe|[sr]?fid|fvd|
     inception_scores?|[mc]?iou|jaccard|dice|dsc|(?:roc_|pr_)?auc(?:_(?:roc|pr))?|auroc|auprc?|mrr|n?dcg|
-    hits?(?=_@)|hit_(?:rate|ratio)|pass(?=_@)|me?dr|mnr|me(?:di)?an_r(?:ank)?|edit_dist\w*|[rph](?=@)|hr(?=@)|top_[15](?!\d)|rank_\d+|
+    hits?(?=_@)|hit_(?:rate|ratio)|pass(?=_@)|me?dr|mnr|me(?:di)?an_r(?:ank)?|edit_dist\w*|[rph](?=@)|hr(?=@)|top_\d+|rank_\d+|
     mae|r?mse|s?mape|nme|wer|cer|eer|exact_match|nll|bpc|bpd|bits_(?:per|/)_(?:dim\w*|char\w*|byte)|
     (?:negative_)?log_likelihoods?|(?:pa_|[pn]_)?mpjpe|pckh?|epe|mota|motp|idf1|hota|pesq|e?stoi|
     (?:si_)?s[dn]ri?|nmi|mcc|(?:spearman|pearson|matthews?|kendall)(?:['’]?s)?(?:_corr(?:elations?|\.)?)?|
@@ -28,7 +28,7 @@ _METRIC_NAMES: Final = r"""
     (?-i:m?AP|MAP|EM|[UL]AS|PQ|NDS|ARI|MOS|TER|SPICE|SPL|SARI|(?:min)?[AF]DE|OA|BPB|CMC)"""
 METRIC: Final = _words(
     rf"(?:{_METRIC_NAMES})(?:_@_(?:\d*\.?\d+|[kn])|-?\d{{1,2}}(?![\d.%]))?"
-    r"(?:_(?:accuracy|error(?:_rate)?|acc\.?))?"
+    r"(?:\)?_(?:accuracy|error(?:_rate)?|acc\.?))?(?!\d)"
 )
 # The words before a metric that belong to its name.
 METRIC_KIND: Final = _words(rf"(?:{_METRIC_KINDS}){{1,3}}$")
@@ -109,14 +109,14 @@ NOT_RESULTS: Final = _words(
     (?:summary|overview|details|descriptions?|characteristics|properties|comparisons?|sizes?|list)_(?:of|for)_
     (?:[\w-]+\x20){0,4}(?:data_?sets?|corpora|corpus|benchmarks)(?=_(?:used|in\x20|[.,:]|$))|
     (?:^|(?<=^the\x20))(?:number|distribution|counts?|frequenc\w+|configurations?|architectures?|notations?|data_?sets?_used)|
-    confusion_matrix|p_values|(?:run(?:ning)?|inference|training|computation(?:al)?|execution)_(?:times?|costs?|speed)"""
+    confusion_matrix|search_space|p_values|(?:run(?:ning)?|inference|training|computation(?:al)?|execution)_(?:times?|costs?|speed)"""
 )
 
 # What a column of labels holds, by its heading.
 LABEL_HEADINGS: Final = {
     "size": SIZE,
     "detail": _words(
-        r"backbones?|encoders?|venue|publication|pub|source|year|type|category|modality"
+        r"backbones?|encoders?|net|venue|publication|pub|source|year|type|category|modality"
     ),
     "method": _words(
         r"methods?|models?|systems?|approach(?:es)?|algorithms?|architectures?|arch|networks?|variants?|detectors?|trackers?|agents?"
