@@ -310,22 +310,26 @@ def test_a_scheduler_that_is_down_is_one_line(run, examples):
     assert finished.stderr.startswith("Error: no Dask scheduler answers")
 
 
-def test_another_model_redoes_stored_papers_and_a_changed_file_is_read_again(
+def test_another_model_redoes_stored_papers_and_an_edited_draft_replaces_itself(
     examples, example_db, tmp_path
 ):
     model = shutil.copytree(PACKAGED, tmp_path / "model")
     with (model / "config.json").open("a") as config:
         config.write("\n")
-    text = (examples / "lanterntag.tex").read_text(encoding="utf-8").replace("Lantern", "Candle")
-    edited = tmp_path / "draft.tex"
-    edited.write_text(text, encoding="utf-8")
+    draft = tmp_path / "draft"
+    draft.mkdir()
+    main = shutil.copy(examples / "lanterntag.tex", draft / "main.tex")
     graph = kgbuild.Graph(example_db)
-    graph.ingest(edited)
-    edited.write_text(text.replace("89.47", "89.4777"), encoding="utf-8")
+    assert graph.ingest(draft).updated == 1
 
-    report = graph.ingest(edited, model=model, device="cpu")
-    assert (report.read, report.updated) == (1, 4)
-    assert graph.sql("select 1 from cells where text like '89.4777%'")
+    # With a second file it is a tree, and so a source with another path.
+    text = main.read_text(encoding="utf-8")
+    main.write_text(text.replace("{89.47}", r"{\input{score}}"), encoding="utf-8")
+    (draft / "score.tex").write_text("89.99")
+    report = graph.ingest(draft, model=model, device="cpu")
+    assert (report.read, report.updated) == (1, 5)
+    assert "main.tex" not in statuses(example_db)
+    assert statuses(example_db)["draft"] == "ok"
     assert graph.ingest(model=model).updated == 0
 
 

@@ -20,7 +20,9 @@ def print_rows(columns: Sequence[str], rows: Iterable[Row], format: Format) -> N
     if format != Format.table:
         sys.stdout.writelines(format_rows(columns, rows, format))
         return
-    sys.stdout.writelines(line.rstrip() + "\n" for line in table_lines(columns, rows, output_width()))
+    sys.stdout.writelines(
+        line.rstrip() + "\n" for line in table_lines(columns, rows, output_width())
+    )
 
 
 def print_paragraph(text: str, label: str = "") -> None:

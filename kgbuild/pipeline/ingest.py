@@ -65,7 +65,7 @@ def ingest(
     with Store(db, create=bool(inputs)) as store:
         run = _Run(store, options, version, progress)
         run.read(sources, wanted)
-        run.forget_deleted(sources, [path.resolve() for path in paths if path.is_dir()])
+        run.forget_deleted([path.resolve() for path in paths if path.is_dir()])
         refresh(store, run.linker, lambda done, total: progress(Progress("ranking", done, total)))
     return run.report
 
@@ -81,6 +81,7 @@ class _Run:
         self._model_version = version
         self._progress = progress
         self._planner = Planner(store, options, version)
+        self._sources: dict[str, Source] = {}
         self._in_hand: dict[Future[Outcome], tuple[Record, Job]] = {}
         self._resources = ExitStack()
         self._done = self._total = 0
@@ -90,10 +91,10 @@ class _Run:
         downloads = self._store.path.resolve().with_suffix(".downloads")
         at_hand = {} if self._options.force else arxiv.downloaded(wanted, downloads)
         to_fetch = [each for each in wanted if each not in at_hand]
-        by_key = {source.key: source for source in [*sources, *find_sources(at_hand.values())]}
+        self._sources = {each.key: each for each in [*sources, *find_sources(at_hand.values())]}
 
         changed = []
-        for source in by_key.values():
+        for source in self._sources.values():
             if record := self._planner.settled(source):
                 self._count(record)
             else:
@@ -101,7 +102,7 @@ class _Run:
         elsewhere = [
             record
             for record in self._planner.known.values()
-            if record.path not in by_key and self._planner.needs_model(record)
+            if record.path not in self._sources and self._planner.needs_model(record)
         ]
         self._total = len(changed) + len(to_fetch) + len(elsewhere)
         with self._resources:
@@ -117,13 +118,12 @@ class _Run:
         for problems in (self.report.failed, self.report.skipped, self.report.notices):
             problems.sort()
 
-    def forget_deleted(self, sources: list[Source], folders: list[Path]) -> None:
+    def forget_deleted(self, folders: list[Path]) -> None:
         """Drop the records, under these folders, of files that are gone."""
-        found = {source.key for source in sources}
         above = set(folders)
         gone = [
             key
-            for key in self._planner.known.keys() - found
+            for key in self._planner.known.keys() - self._sources.keys()
             if not above.isdisjoint(Path(key).parents) and not os.path.lexists(key)
         ]
         forget_missing(self._store, gone)
@@ -209,7 +209,9 @@ class _Run:
 
     def _save(self, record: Record, paper: ReadPaper, was_read: bool) -> None:
         self._planner.known[record.path] = record
-        if save_paper(self._store, record, paper, self.linker) is None:
+        source = self._sources.get(record.path)
+        also_at = [key for key in source.other_keys() if key not in self._sources] if source else []
+        if save_paper(self._store, record, paper, self.linker, also_at) is None:
             self.report.skipped.append(Problem(record.path, "you removed this paper"))
         elif was_read:
             self.report.read += 1

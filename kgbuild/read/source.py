@@ -27,12 +27,18 @@ class Source:
     @property
     def key(self) -> str:
         """The path as the database records it, even where its bytes are not UTF-8."""
-        return os.fsencode(self.path).decode("utf-8", "backslashreplace")
+        return _key(self.path)
 
     @property
     def root(self) -> Path:
         """The folder that holds its files, and that its reader may not leave."""
         return self.path.parent if self.path in self.files else self.path
+
+    def other_keys(self) -> list[str]:
+        """Where it was recorded before a lone .tex file grew into a tree, or a tree shrank."""
+        if self.format != "latex":
+            return []
+        return [_key(path) for path in (self.files if self.path == self.root else [self.root])]
 
     def stamp(self) -> str:
         """Changes when one of its files is touched, and costs no reading."""
@@ -48,6 +54,10 @@ class Source:
             with file.open("rb") as stream:
                 digests.append(hashlib.file_digest(stream, "sha256").digest())
         return hashlib.sha256(b"".join(sorted(digests))).hexdigest()
+
+
+def _key(path: Path) -> str:
+    return os.fsencode(path).decode("utf-8", "backslashreplace")
 
 
 @dataclass(frozen=True)
