@@ -13,9 +13,10 @@ from kgbuild.results.citations import assign_citations
 from kgbuild.results.coinage import likely, rank_own_names
 from kgbuild.results.context import Context
 from kgbuild.results.methods import name_methods
+from kgbuild.results.ownership import ReadTable, entry_features
 from kgbuild.results.paper import Paper
 from kgbuild.results.prose import read_prose
-from kgbuild.results.roles import ReadTable, assign_roles, entry_features
+from kgbuild.results.roles import assign_roles
 from kgbuild.results.scores import read_entries
 
 VERSION = "2"  # raise it when the code or the packaged forests give other readings

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from kgbuild.forest import Features, Forest
 from kgbuild.results import vocabulary as words
+from kgbuild.results.numbers import parse_numbers
 from kgbuild.results.paper import Paper
 from kgbuild.results.text import squeeze
-from kgbuild.results.usage import suggests_dataset
 
 # A coined name has a second capital, or a digit, inside it.
 _COINED = r"(?:[A-Za-zα-ω\d][\w-]{0,30}[A-Z][\w-]*|[A-Z][A-Za-z]*-?\d[\w-]*)\+{0,2}"
@@ -25,7 +25,8 @@ _MARKED = re.compile(rf"({_NAME}) ?\((?i:ours?)\)")
 _INTRODUCTION = 7000  # characters in which a paper names its method
 _MOST_CANDIDATES = 28
 _LIKELY = 0.45
-_POSSIBLE = 0.1
+_POSSIBLE = 0.15
+_CLAIMS = ("titled", "named", "proposed", "defined", "whole_defined", "apposed")
 
 
 def name_candidates(paper: Paper) -> dict[str, Features]:
@@ -39,7 +40,9 @@ def name_candidates(paper: Paper) -> dict[str, Features]:
     names = [
         name
         for name in dict.fromkeys(name.rstrip("-") for name in found)
-        if paper.names.cues(name)["mentions"] and not words.METRIC.fullmatch(name)
+        if paper.names.cues(name)["mentions"]
+        and not words.METRIC.fullmatch(name)
+        and not parse_numbers(name)
     ][:_MOST_CANDIDATES]
     most = max((paper.names.cues(name)["all"] for name in names), default=1)
     initials = "".join(word[0] for word in re.findall(r"[A-Za-z]+", paper.title)).upper()
@@ -82,16 +85,23 @@ def _table_names(paper: Paper) -> list[str]:
     return [name for name, _ in found.most_common(5)]
 
 
+def title_name(paper: Paper) -> str:
+    """Few titles of the form "X: ..." are about anything but the method X, or else a dataset."""
+    name, colon, rest = paper.title.partition(":")
+    is_name = (
+        colon and name.count(" ") < 2 and not re.search(r"(?i)data ?set|benchmark|corpus", rest)
+    )
+    return name.strip() if is_name else ""
+
+
 def rank_own_names(paper: Paper, forest: Forest) -> dict[str, float]:
     """Each candidate with the probability that it names the paper's method, the likeliest first."""
     candidates = name_candidates(paper)
     chances = dict(
         zip(candidates, forest.probabilities(list(candidates.values())).tolist(), strict=True)
     )
-    for name, signs in candidates.items():
-        # Few titles of the form "X: ..." are about anything but X, unless X is a dataset.
-        if signs["titled"] and ":" in paper.title and not suggests_dataset(paper.names.cues(name)):
-            chances[name] = max(chances[name], (1 + chances[name]) / 2 * (signs["of_most"] > 0.1))
+    if (titled := title_name(paper)) in candidates and candidates[titled]["of_most"] > 0.1:
+        chances[titled] = (1 + chances[titled]) / 2
     for table in paper.document.tables:
         for cell in table.cells:
             if cell.text.endswith(")") and (marked := _MARKED.fullmatch(cell.text)):
@@ -99,7 +109,13 @@ def rank_own_names(paper: Paper, forest: Forest) -> dict[str, float]:
                 if name := max(stems, key=chances.__getitem__, default=None):
                     chances[name] = max(chances[name], (1 + chances[name]) / 2)
     datasets = {hit.text for hit in paper.evaluated_on if paper.names.cues(hit.text)["data"] > 1}
-    chances = {name: chance for name, chance in chances.items() if name not in datasets}
+    datasets -= {title_name(paper)}
+    borrowed = {
+        name
+        for name, signs in candidates.items()
+        if signs["common_method"] and not any(signs.get(sign) for sign in _CLAIMS)
+    }
+    chances = {name: chance for name, chance in chances.items() if name not in datasets | borrowed}
     return dict(sorted(chances.items(), key=lambda item: -item[1]))
 
 

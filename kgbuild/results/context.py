@@ -15,15 +15,21 @@ from kgbuild.results.names import Found, split_of
 from kgbuild.results.paper import TABLE_REFERENCE, Paper, named_metrics
 from kgbuild.results.text import is_short_for, sentences
 
-_CLAUSE_END = re.compile(
-    r"[.;] |[()]|, (?:and |while |whereas )?(?=[a-z]|F1)| and (?=[a-zF1]+ (?:\w+ ){0,3}(?:for|on) )"
+_CLAUSE_END = re.compile(r"[.;] |[()]|, (?:and |while |whereas )?(?=[a-z])")
+# A sentence that sets a condition for only some of the scores.
+_PARTIAL = re.compile(
+    r"(?i)\b(?:than|vs|versus|without|w/o|or|both|different|denotes?|indicates?)\b"
+    r"|^(?:for|when|in|with) |[*†‡]| and \S+-shot"
 )
-_CONTRAST = re.compile(r"(?i)\b(?:than|vs|versus|without|w/o|both|different|denotes?|indicates?)\b")
 _ON = re.compile(r"\b[Oo]n (?:the )?$")
 _LIST_GAP = re.compile(r"(?: ?[(\[][^()\[\]]*[)\]]| \w+){0,2}(?:,|,? and|,? or| ?/| &) ?(?:the )?")
-_PLACE = re.compile(
-    r"(?<!based )(?<!stud(?:y|i) )(?<!studies )(?<!ablation )\b(?:on|for|of) (?:the )?"
-    r"([A-Z][\w+-]*(?: [A-Z\d][\w+-]*){0,3})(?: \[[^\]]*\])? (?:data ?set|benchmark|corpus|(?:test|val\w*|dev\w*) (?:set|split)|task\b)"
+_CALLED_A_DATASET = re.compile(
+    r"\b(?:on|for|of) (?:the )?([A-Z][\w+-]*(?: [A-Z\d][\w+-]*){0,3})(?: \[[^\]]*\])? "
+    r"(?:data ?set|benchmark|corpus|(?:test|val\w*|dev\w*) (?:set|split)|task\b)"
+)
+_COINED_PLACE = re.compile(
+    r"(?<!based )(?<!tudy )(?<!tudies )(?<!blation )(?<!blations )(?<!nalysis )"
+    r"\bon (?:the |\d+ )?([A-Z][a-z]*[A-Z\d][\w+-]+)"
 )
 _LONGEST_CAPTION = 2000
 
@@ -61,6 +67,15 @@ def paper_task(paper: Paper) -> str | None:
     return dominant(paper.names.find("task", paper.abstract)) or _only(salient)
 
 
+def _clauses(text: str) -> list[str]:
+    """Cut at full stops and brackets, and wherever a metric follows a comma or an "and"."""
+    starts = [
+        hit.start for hit in named_metrics(text) if text.endswith((", ", " and "), 0, hit.start)
+    ]
+    pieces = (text[start:end] for start, end in pairwise([0, *starts, len(text)]))
+    return [clause for piece in pieces for clause in _CLAUSE_END.split(piece)]
+
+
 def _only(names: list[str]) -> str | None:
     return names[0] if len(names) == 1 else None
 
@@ -89,7 +104,8 @@ class Context:
         """In "results on X with features from Y", only X. Lists stay whole."""
         hits = self.names.tested_on(text) or [
             Found(*match.span(1), match[1], fold("dataset", match[1]))
-            for match in _PLACE.finditer(text)
+            for pattern in (_CALLED_A_DATASET, _COINED_PLACE)
+            for match in pattern.finditer(text)
             if text is self.lead and self.names.could_name_dataset(match[1])
         ]
         gaps = (text[first.end : second.start] for first, second in pairwise(hits))
@@ -169,7 +185,9 @@ class Context:
         if self.metrics:
             return _only(self.metrics) or self._metric_in_clause(known)
         if known not in self._metrics:
-            self._metrics[known] = self._metric_in_prose(known, among_others)
+            self._metrics[known] = self._metric_in_prose(
+                known, among_others or self.paper.has_many_datasets
+            )
         return self._metrics[known]
 
     def _metric_in_prose(self, anchors: tuple[str, ...], among_others: bool) -> str | None:
@@ -193,13 +211,13 @@ class Context:
     def _share_of(self, metric: str) -> float:
         """Of the paper's mentions of metrics, the share that are of this one."""
         keys = [hit.key for _, hits in self.paper.reported(self.paper.experiments) for hit in hits]
-        return keys.count(fold("metric", metric)) / (len(keys) or 1)
+        return keys.count(fold("metric", metric)) / max(len(keys), 2)
 
     def _metric_in_clause(self, anchors: tuple[str, ...]) -> str | None:
         """A caption may give each dataset its own: "F1 for QQP, and accuracy for the others"."""
         clauses = [
             (clause, names[0])
-            for clause in _CLAUSE_END.split(f"{self.caption} {self.citing}")
+            for clause in _clauses(f"{self.caption} {self.citing}")
             if len(names := distinct(named_metrics(clause))) == 1
         ]
         own = [name for anchor in anchors for clause, name in clauses if anchor in clause]
@@ -224,12 +242,14 @@ class Context:
     def setting(self) -> str | None:
         """The conditions that the caption sets for the whole table."""
         for _, sentence in sentences(self.caption)[:2]:
-            found = list(dict.fromkeys(words.SETTING.findall(sentence)))
+            # "Ensemble DR-BiLSTM" names one of the rows.
+            matches = words.SETTING.finditer(re.sub(r"(?<= )Ensemble(?= [A-Z])", "", sentence))
+            found = list(dict.fromkeys(match[0] for match in matches))
             shots = {text.lower() for text in found if "shot" in text}
-            if found and (
-                _CONTRAST.search(sentence) or re.search(r"[*†‡]|-? and \S+-shot", sentence)
-            ):
+            if found and _PARTIAL.search(sentence):
                 return None
+            if re.search(r"with and without|w/ and w/o", self.caption):
+                found = [text for text in found if "shot" in text]
             if found:
                 return ", ".join(found) if len(shots) < 2 and len(found) - len(shots) < 2 else None
         return None

@@ -14,6 +14,7 @@ from kgbuild.results.text import tidy
 
 _MARKS = re.compile(r"[*∗⋆†‡§¶♠♣♦◇⋄]")
 _ROW_NUMBER = re.compile(r"^(?:\(?(?:\d{1,2}|[a-hA-H])\)|\d{1,2}[.:]|#\d+)(?: +|$)")
+_AUTHORS_AND_YEAR = re.compile(r"[A-Z][^\WA-Z]+(?: et al\.?| (?:and|&) \w+)? \((?:19|20)\d\d")
 _STEM = re.compile(r"[^\W_]{1,2}[- ][^\W_]+|[^\W_]+")
 
 
@@ -46,7 +47,8 @@ class Entry:
         name = tidy(words.CITATION.sub("", text))
         if is_missing(text):
             return ""
-        return name if name and not re.search(r"et al\.?$", name) else tidy(text)
+        by_authors = re.search(r"et al\.?$", name) or _AUTHORS_AND_YEAR.match(text)
+        return tidy(text) if by_authors or not name else name
 
     @cached_property
     def stem(self) -> str:
@@ -64,7 +66,8 @@ class Entry:
         return bool(words.EXTENSION.match(self.name))
 
 
-def new_entry(places: Places, method: Axis | None, line: Line, across: bool) -> Entry:
+def new_entry(places: Places, method: Axis | None, line: Line, across: bool, col: int) -> Entry:
+    """The entry whose first score stands in this line and column."""
     named = next((cell for axis, cell in places if axis is method), None)
     entry = Entry(named, unnamed=not method, band=line.band)
     for axis, cell in places:
@@ -78,7 +81,9 @@ def new_entry(places: Places, method: Axis | None, line: Line, across: bool) -> 
             entry.group = f"{cell.text} {entry.group}".strip()
         elif words.RUN_SUMMARY.fullmatch(cell.text):
             entry.summary = cell.text
-        elif axis.kind == "detail":
+        elif axis.kind == "detail" and (
+            across or axis.index < col or axis.index not in line.values
+        ):
             entry.ticked |= is_tick(cell.text)
             entry.details += filter(None, [_detail(axis, cell)])
             entry.citations += cell.citations if " et al" in cell.text else ()

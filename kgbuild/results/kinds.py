@@ -18,7 +18,6 @@ from kgbuild.results.names import Wording
 from kgbuild.results.numbers import parse_numbers, parse_size
 from kgbuild.results.orientation import method_axis
 
-
 _PARTS = re.compile(r"(?i)horizon|(?:predict|forecast)\w* length|scal(?:e|ing) factor")
 _SIZE_HEADING = re.compile(r"(?i)(?:model )?(?:size|scale)?|model")
 
@@ -34,7 +33,13 @@ def read_axes(block: Block, columns: list[int], context: Context, own: list[str]
     for axis in axes:
         if method and axis.place == "label":
             axis.kind = _beside_method(axis, method, axes, block)
+        elif axis.place == "label" and axis.kind == "dataset" and _has_datasets_across(axes):
+            axis.kind = "detail"  # what the one method was trained on
     return axes
+
+
+def _has_datasets_across(axes: list[Axis]) -> bool:
+    return any(a.place == "header" and a.kind == "dataset" and len(a.cells) > 1 for a in axes)
 
 
 def _beside_method(axis: Axis, method: Axis, axes: list[Axis], block: Block) -> str:
@@ -95,7 +100,7 @@ def _remaining_kind(axis: Axis, axes: list[Axis], block: Block, context: Context
     unknown = [wording.rest for wording in wordings if _is_name(wording)][:SAMPLE]
     numeric = _share([is_quantity(text) or bool(parse_numbers(text)) for text in unknown]) > 0.5
     method = next((other for other in axes if other.kind == "method"), None)
-    if any(is_tick(cell.text) for cell in axis.cells):
+    if _share([is_tick(cell.text) for cell in axis.cells]) >= 0.5:
         return "detail"
     beside = method and (method.place == "header") == (axis.place == "header")
     if method and beside and (axis.place == "header" or not _is_crossed(axis, method, block)):

@@ -123,22 +123,21 @@ def _is_numeric_header(grid: list[Row], index: int, first_rule: int) -> bool:
     row = grid[index]
     cells = _numeric(row)
     corner = row[0]
-    named = (
-        any(pattern.fullmatch(corner.text) for pattern in words.LABEL_HEADINGS.values())
-        if corner
-        else False
-    )
-    if named or (corner and corner.text and corner.row < index < max(first_rule, 2)):
-        return True
+    named = corner and any(kind.fullmatch(corner.text) for kind in words.LABEL_HEADINGS.values())
     values = [parse_numbers(cell.text)[0] for cell in cells]
+    round_ = all(
+        value.decimals == 0 or (value.value < 1 and value.decimals < 3) for value in values
+    )
+    if named and (round_ or not index):
+        return True
+    under_corner = corner and corner.text and corner.row < index
+    if under_corner and (index < first_rule or (index == 1 and round_)):
+        return True
     if index == 0:
         below = [parse_numbers(cell.text)[0].decimals for cell in _numeric(grid[1])]
         alike = below == [value.decimals for value in values] and any(below)
         return first_rule == 1 or not alike or len(cells) == 1 < len(_filled(row)) - 2
     unlabelled = corner is None or not corner.text
-    round_ = all(
-        value.decimals == 0 or (value.value < 1 and value.decimals < 3) for value in values
-    )
     if not round_ or any(_numeric(above) for above in grid[1:index]):
         return False
     under_span = any((above := grid[index - 1][cell.col]) and above.col_span > 1 for cell in cells)

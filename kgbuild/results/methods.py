@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from kgbuild.result import Reading
 from kgbuild.results import vocabulary as words
+from kgbuild.results.coinage import title_name
 from kgbuild.results.context import Context, dominant
 from kgbuild.results.entries import Entry
 from kgbuild.results.numbers import parse_size
@@ -27,11 +28,8 @@ _VARIANT = re.compile(r"(?i)(?:full|base|large|small|tiny|single|ensemble|final|
 def paper_method(paper: Paper, own: Sequence[str]) -> str | None:
     """What stands for "Ours". A method without a name goes by its authors, or by its paper."""
     document = paper.document
-    if own:
-        return own[0]
-    prefix, colon, rest = paper.title.partition(":")
-    if colon and prefix.count(" ") < 2 and not re.search(r"(?i)data|benchmark|corpus", rest):
-        return prefix
+    if name := next(iter(own), title_name(paper)):
+        return name
     return cite(document.authors, document.year) if document.authors else document.title
 
 
@@ -45,12 +43,17 @@ def name_methods(entries: list[Entry], context: Context, own: Sequence[str]) -> 
     """Fill in `method` and `method_text` of each entry's readings, whose roles are known."""
     names: list[str | None] = []
     base = None
+    # Language models go by their size: "LLaMA" in a row with "7B" is "LLaMA 7B".
+    in_billions = sum(entry.size.endswith("B") for entry in entries) > len(entries) / 2
+
     for entry in entries:
         if entry.extends:
             start = base or paper_method(context.paper, own)
             names.append(f"{start} {_bare(entry)}" if start else entry.name)
         else:
-            base = _with_size(_full_name(entry, context, own), entry)
+            base = _full_name(entry, context, own)
+            if base and in_billions and parse_size(entry.size) and not parse_size(base):
+                base = f"{base} {entry.size}"
             names.append(base)
     for entry, name in zip(entries, _tell_apart(entries, names), strict=True):
         for reading in entry.readings:
@@ -90,7 +93,8 @@ def _full_name(entry: Entry, context: Context, own: Sequence[str]) -> str | None
     plain = not re.search(r"\w[A-Z]|[A-Za-z]-?\d", name) and not context.names.is_method(name)
     listed = reading.ablation or any(known in entry.group for known in own)
     described = name.islower() or _VARIANT.fullmatch(name) or (listed and plain)
-    subject = _subject(context, own) if described and not has_name else None
+    apart = has_name or "baseline" in name.lower()
+    subject = _subject(context, own) if described and not apart else None
     return f"{subject} ({name})" if subject and squeeze(subject) not in squeeze(name) else name
 
 
@@ -122,13 +126,6 @@ def _cited_name(entry: Entry, paper: Paper) -> str | None:
             if reference.key == entry.citations[0] and reference.authors:
                 return cite(reference.authors, reference.year)
     return None
-
-
-def _with_size(name: str | None, entry: Entry) -> str | None:
-    """Language models go by their size: "LLaMA" in a row with "7B" is "LLaMA 7B"."""
-    if name and re.fullmatch(r"[\d.]+ ?B", entry.size) and not parse_size(name):
-        return f"{name} {entry.size}"
-    return name
 
 
 def _tell_apart(entries: list[Entry], names: list[str | None]) -> list[str | None]:

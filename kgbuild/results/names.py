@@ -89,7 +89,7 @@ def find_metrics(text: str) -> list[Found]:
         floor = max(match.start() - 40, found[-1].end if found else 0)
         kind = words.METRIC_KIND.search(text, floor, match.start())
         start = kind.start() if kind else match.start()
-        wording = text[start : match.end()]
+        wording = text[start : match.end()].replace(")", "")
         found.append(Found(start, match.end(), wording, fold("metric", wording)))
     return found
 
@@ -302,6 +302,13 @@ class Names:
         hits = self.tested_on(text)
         if len(hits) != 1:
             return None, text
+        before = text[: hits[0].start].strip()
+        if (
+            before.isalpha()
+            and before.istitle()
+            and before.lower() not in self.catalog.common_words
+        ):
+            return text[: hits[0].end], tidy(text[hits[0].end :])  # another dataset, named after it
         rest = _FILLER.sub("", f"{text[: hits[0].start]} {text[hits[0].end :]}")
         return hits[0].text, tidy(rest).strip("- ")
 

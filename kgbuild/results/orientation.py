@@ -55,6 +55,8 @@ def _method_likeness(cell: Cell, context: Context) -> float:
         return -4
     if words.METRIC.fullmatch(text) or words.METRIC_HEADING.fullmatch(text):
         return -5
+    if heading_kind(text) in ("dataset", "task", "metric"):
+        return -3  # "English benchmarks"
     if words.REPRODUCED.search(text):
         return 0
     if text.lower() == "baseline" or words.OWN.search(text) or context.names.is_method(text):

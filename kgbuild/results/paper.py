@@ -21,7 +21,9 @@ _NOT_A_METRIC = re.compile(
     r"|recall(?= that| positions| points)|accuracy(?= in terms of|,? measured)"
 )
 # These are also ordinary words. They name a metric only where a sentence reports something.
-_ORDINARY_METRIC = re.compile(r"(?i)errors?|precision|recall|correlations?|accurac\w+|specificity")
+_ORDINARY_METRIC = re.compile(
+    r"(?i)errors?|precision|recall|correlations?|accurac\w+|specificity|top.?\d"
+)
 _REPORTING = re.compile(
     r"report|measur|metric|evaluat|achiev|terms of|\d%|\d\.\d|Table|higher|best"
 )
@@ -110,6 +112,10 @@ class Paper:
     def evaluated_on(self) -> list[Found]:
         return self.datasets(self.experiments)
 
+    @cached_property
+    def has_many_datasets(self) -> bool:
+        return len({hit.key for hit in self.evaluated_on}) > 7
+
     def reported(self, text: str) -> list[tuple[str, list[Found]]]:
         """The sentences of running text that name a metric, each with its metrics."""
         if text not in self._reported:
@@ -134,8 +140,17 @@ class Paper:
                 if match := words.SETTING_AFTER_NAME.match(self.text, start + len(dataset)):
                     found.add(", ".join(words.SETTING.findall(match[0])))
                 start = self.text.find(dataset, start + 1)
+            found = found or {
+                shots for shots, names in self._shot_lists if dataset.lower() in names
+            }
             self._settings[dataset] = found.pop() if len(found) == 1 else None
         return self._settings[dataset]
+
+    @cached_property
+    def _shot_lists(self) -> list[tuple[str, str]]:
+        """Lines such as "Reading (0-shot): BoolQ, QuAC", as the setting and the names."""
+        lists = re.findall(r"\((\d+-shot)\): (.*)", self.text)
+        return [(shots, names.lower()) for shots, names in lists if "-shot" not in names]
 
     @cached_property
     def claimed_values(self) -> tuple[set[float], set[float]]:

@@ -16,6 +16,7 @@ from kgbuild.results.layout import Block, Line, read_layout
 from kgbuild.results.numbers import Number, count_parts, parse_numbers
 
 _DEVIATION = re.compile(r"(?i)deviation|\bstd|standard error|variance|confidence|\bs\.?d\b|±")
+_MEAN = re.compile(r"(?:m|[Mm]ean )(AP|Io?U|IOU)")
 _TWO_METRICS = re.compile(r"(.+) \((.+)\)")
 
 
@@ -121,7 +122,7 @@ def _block_entries(
             places = [(axis, found) for axis in axes if (found := axis.at(block, line, col))]
             key = col if across else line.row
             if key not in entries:
-                entries[key] = new_entry(places, method, line, across)
+                entries[key] = new_entry(places, method, line, across, col)
                 entries[key].params = read_size(places, block, col if across else None)
             for reading in _cell_readings(cell, places, reader, context):
                 reading.table_id, reading.row, reading.col = context.table.table_id, line.row, col
@@ -154,15 +155,18 @@ def _relate_columns(line: list[Reading]) -> None:
         if reading.column_headers and reading.column_headers[-1].startswith("+"):
             reading.dataset_text, reading.metric_text = left.dataset_text, left.metric_text
             reading.subset = left.subset
-            reading.setting = reading.setting or reading.column_headers[-1].lstrip("+ ")
+            reading.setting = (reading.setting or reading.column_headers[-1]).lstrip("+ ")
     # Columns that nothing tells apart have lost their headings, so no one guess fits them all.
     # Nor is a guess likely to be the metric that another column has to itself.
     stated = {r.metric_text for r in line if "metric" not in r.inferred and not r.subset}
+    means = [mean[1] for name in stated if (mean := _MEAN.fullmatch(name or ""))]
     headings = Counter(reading.column_headers for reading in line if not reading.part)
     for reading in line:
         twin = headings[reading.column_headers] > 1
         if "metric" in reading.inferred and (twin or reading.metric_text in stated):
             reading.metric_text = None
+        if reading.subset and not reading.metric_text and len(means) == 1:
+            reading.metric_text = means[0]  # the classes beside "mAP" hold their AP
 
 
 def _cell_readings(

@@ -19,8 +19,8 @@ _METRIC_NAMES: Final = r"""
     f_(?:1|0\.5)(?:_(?:score|measure)s?)?|f_(?:score|measure)s?|(?:sacre)?bleu|rouge(?:_(?:l|su4))?|meteor|spider(?-i:(?<=Er))|moda|modp|mof|au_roc|au_pr|
     cider(?:_d)?|chrf|bertscore|bleurt|perplexit(?:y|ies)|ppl|psnr|(?:ms_)?ssim|lpips|niqe|[sr]?fid|fvd|
     inception_scores?|[mc]?iou|jaccard|dice|dsc|(?:roc_|pr_)?auc(?:_(?:roc|pr))?|auroc|auprc?|mrr|n?dcg|
-    hits?(?=_@)|hit_(?:rate|ratio)|pass(?=_@)|me?dr|mnr|me(?:di)?an_r(?:ank)?|edit_dist\w*|[rph](?=@)|hr(?=@)|top_\d+|rank_\d+|
-    mae|r?mse|s?mape|nme|wer|cer|eer|exact_match|nll|bpc|bpd|bits_(?:per|/)_(?:dim\w*|char\w*|byte)|
+    hits?(?=_@)|hit_(?:rate|ratio)|pass(?=_@)|me?dr|mnr|me(?:di)?an_r(?:ank)?|edit_dist\w*|[rph](?=@)|hr(?=@)|top_[15]|rank_\d+|
+    mase|mae|r?mse|s?mape|nme|wer|cer|eer|exact_match|nll|bpc|bpd|bits_(?:per|/)_(?:dim\w*|char\w*|byte)|
     (?:negative_)?log_likelihoods?|(?:pa_|[pn]_)?mpjpe|pckh?|epe|mota|motp|idf1|hota|pesq|e?stoi|
     (?:si_)?s[dn]ri?|nmi|mcc|(?:spearman|pearson|matthews?|kendall)(?:['’]?s)?(?:_corr(?:elations?|\.)?)?|
     correlations?|srcc|srocc|plcc|(?:success|win|solve|pass|detection|recognition)_rates?|
@@ -34,7 +34,7 @@ METRIC: Final = _words(
 METRIC_KIND: Final = _words(rf"(?:{_METRIC_KINDS}){{1,3}}$")
 # Too short or too common to trust in a sentence, but plain as a heading.
 METRIC_HEADING: Final = re.compile(
-    r"(?:[PRF]|(?i:pass)@|[BR]-?[1-4L]|R-?(?:5|10)|RG-?[12L]|B@\d|R\^?[2²]|IS|KID|SR|CD|EMD|[SR]Q|AR|PER|DER|J&F|ρ|τ|"
+    r"(?:[PRF]|(?i:pass@|top.?\d+)|[BR]-?[1-4L]|R-?(?:5|10)|RG-?[12L]|B@\d|R\^?[2²]|IS|KID|SR|CD|EMD|[SR]Q|AR|PER|DER|J&F|ρ|τ|"
     r"(?i:prec?|rec|err|score|loss|sens?|sensitivity|spec|corr|success|reward|return|kappa|"
     r"abs ?rel|sq ?rel|rel|rms|log ?10|m?ap ?[sml]|m?ap ?(?:bb|box|mask|mk?|b)\w*|"
     r"δ.{0,12}|[mfs]ax ?f\w?|[fse] ?[αβξϕφm]\w?))\.?"
@@ -48,7 +48,7 @@ SIZE: Final = _words(r"params?\.?|parameters?|paras?\.?|model_size|\#_p|weights"
 NOT_A_SCORE: Final = _words(
     r"""params?|parameters?|paras?|[gmtbk]?flops?|[gm]?macs?|[gm]?m(?:ult)?_adds?|sizes?|(?:run_)?times?|
     latency|speed(?:_up)?|throughput|fps|hz|memory|mem|storage|costs?|[gtc]pus?|hours?|days|
-    ms|secs?|seconds|[mg]b|years?|venue|epochs?|iter(?:ation)?s?|steps|batch|lr|learning_rate|
+    ms|secs?|seconds|[mg]b|years?|venue|epochs?|iter(?:ation)?s?|steps|batch|lr|(?:learning|sampl\w+)_rate|
     weight_decay|momentum|warm_?up|layers|heads|dims?|dimensions?|channels|width|hidden|
     resolution|vocab(?:ulary)?|length|len|number|num|count|no\.|
     p_values?|std|stdev|deviation|variance|
@@ -66,7 +66,9 @@ NOT_A_SCORE_ALONE: Final = re.compile(
 SPLITS: Final = {
     "dev": _words(r"dev(?:el(?:opment)?)?|(?:mini_)?val(?:id(?:ation)?)?"),
     "test": _words(r"test(?:ing)?(?:_(?:dev|std|standard|challenge))?"),
-    "train": _words(r"(?<!-)train(?:ing)?(?=_(?:set|split|acc|err|loss|\)|$))"),
+    "train": _words(
+        r"(?<!-)train(?:ing)?(?=_(?:set|split|acc|err|loss|\)))|^train(?:ing)?$|(?<!-)train$"
+    ),
 }
 SPLIT_IN_PROSE: Final = _words(
     r"""(?<!cross[-\x20])(?:test_(?:dev|std)|minival|val_?20\d\d|
@@ -108,8 +110,8 @@ NOT_RESULTS: Final = _words(
     (?:details|configurations?|specifications?|settings)|
     (?:summary|overview|details|descriptions?|characteristics|properties|comparisons?|sizes?|list)_(?:of|for)_
     (?:[\w-]+\x20){0,4}(?:data_?sets?|corpora|corpus|benchmarks)(?=_(?:used|in\x20|[.,:]|$))|
-    (?:^|(?<=^the\x20))(?:number|distribution|counts?|frequenc\w+|configurations?|architectures?|notations?|data_?sets?_used)|
-    confusion_matrix|search_space|p_values|(?:run(?:ning)?|inference|training|computation(?:al)?|execution)_(?:times?|costs?|speed)"""
+    (?:^|(?<=^the\x20))(?:number|distribution|counts?|configurations?|architectures?|notations?|data_?sets?_used)|
+    confusion_matrix|frequenc(?:y|ies)(?!_domain)|search_space|p_values|(?:run(?:ning)?|inference|training|computation(?:al)?|execution)_(?:times?|costs?|speed)"""
 )
 
 # What a column of labels holds, by its heading.
@@ -159,3 +161,12 @@ LANGUAGES: Final = re.compile(rf"\b{_LANGUAGE}(?:(?:-to-| to | ?[-–→↔] ?){
 ADDITION: Final = re.compile(r"(?i)(?:(w/o|wo/|without)|w/|with\b|\+) ?\S.*")
 RUN_SUMMARY: Final = re.compile(r"(?i)(reported|published)|(max|maximum)|mean(?: ?± ?std)?")
 DIRECTION: Final = re.compile(r"[A-Za-z]{2} ?[-–] ?[A-Za-z]{2}|\w+ ?(?:[→⇒↔]|->) ?\w+")
+COMPARISON: Final = _words(
+    r"""state_of_the_art|sota|
+    (?:previous|prior|existing|other|baseline)_(?:\w+\x20)?(?:method|work|approach(?:e)?|model|system)s?"""
+)
+# Rows that are no method of the authors', whether cited or not.
+NOBODYS: Final = re.compile(
+    r"(?i)human|oracle|random|chance|majority|previous|prior|sota|state.of|published|et al|upper"
+    r"|topline"
+)

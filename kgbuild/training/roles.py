@@ -1,4 +1,4 @@
-"""Learn which name and which table rows are a paper's own, from the scores that PwC lists for it."""
+"""Learn which name and which table rows are a paper's own, from the scores that PwC lists."""
 
 import random
 from collections.abc import Iterator
@@ -14,8 +14,8 @@ from kgbuild.results import OWN_NAME_FOREST, OWN_ROW_FOREST, read_tables
 from kgbuild.results import vocabulary as words
 from kgbuild.results.coinage import name_candidates, rank_own_names
 from kgbuild.results.entries import Entry
+from kgbuild.results.ownership import ReadTable, entry_features, is_marked_own
 from kgbuild.results.paper import Paper
-from kgbuild.results.roles import ReadTable, entry_features, is_marked_own
 from kgbuild.results.text import squeeze
 from kgbuild.training.boosting import fit_forest
 from kgbuild.training.sota import paper_folders, read_labels
@@ -115,25 +115,31 @@ def _name_examples(paper: Paper, listed: set[Entry]) -> list[Example]:
     ]
 
 
-def _row_labels(tables: list[ReadTable], listed: set[Entry]) -> Iterator[float | None]:
+def _row_labels(tables: list[ReadTable], listed: set[Entry]) -> list[float | None]:
+    """A table without a listed row learns from the names in those with one."""
+    labels = {
+        entry: label
+        for table in tables
+        if any(entry in listed for entry in table.entries)
+        for entry, label in _table_labels(table, listed)
+    }
+    by_name = {e.name: label for e, label in labels.items() if e.name and not e.extends}
+    return [labels.get(e, by_name.get(e.name)) for table in tables for e in table.entries]
+
+
+def _table_labels(table: ReadTable, listed: set[Entry]) -> Iterator[tuple[Entry, float]]:
     """PwC lists only the best variant, so a row is another's only if it shares no stem with it."""
     stems = {entry.stem.lower() for entry in listed} - {""}
-    for table in tables:
-        has_listed = any(entry in listed for entry in table.entries)
-        base_is_own = False
-        for entry in table.entries:
-            related = any(stem in entry.name.lower() for stem in stems)
-            marked = is_marked_own(entry, table.context)
-            variant = entry.stem.lower() in stems and not entry.is_cited
-            if not entry.extends:
-                base_is_own = entry in listed or marked or variant
-            if entry.unnamed or not has_listed:
-                yield None
-            elif entry in listed or marked or base_is_own:
-                yield 1
-            elif (related or entry.extends or words.OWN.search(entry.group)) and not entry.is_cited:
-                yield None
-            else:
-                yield (
-                    None if words.ABLATION.search(table.context.lead) and not entry.is_cited else 0
-                )
+    ablation = words.ABLATION.search(table.context.lead)
+    base_is_own = False
+    for entry in table.entries:
+        variant = entry.stem.lower() in stems and not entry.is_cited
+        is_own = entry in listed or variant or is_marked_own(entry, table.context)
+        base_is_own = base_is_own if entry.extends else is_own
+        related = entry.extends or any(stem in entry.name.lower() for stem in stems)
+        if is_own or base_is_own:
+            yield entry, 1
+        elif entry.is_cited or not (
+            related or ablation or entry.unnamed or words.OWN.search(entry.group)
+        ):
+            yield entry, 0
