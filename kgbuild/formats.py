@@ -5,6 +5,7 @@ import io
 import json
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
 from itertools import chain
@@ -46,7 +47,19 @@ _LATEX = str.maketrans(
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
         "−": "$-$",
+        "⁄": "/",
+        '"': "''",
     }
+)
+# What else plain pdflatex can set: these signs, and ASCII letters with one of these accents.
+_LATEX_SIGNS = frozenset("ßæÆœŒøØłŁı–—‘’“”†‡§¶°·•…©®µ£€")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_LATEX_ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
+        "`'^~=u.\"rHvc",
+        strict=True,
+    )
 )
 
 
@@ -75,7 +88,25 @@ def escape_markdown(value: object) -> str:
 
 
 def escape_latex(value: object) -> str:
-    return one_line(value).translate(_LATEX)
+    """Text that plain pdflatex compiles. A character that it lacks is named, as in [U+4E2D]."""
+    text = unicodedata.normalize("NFC", one_line(value)).translate(_LATEX)
+    return _NOT_ASCII.sub(lambda match: _latex_character(match[0]), text)
+
+
+def _latex_character(char: str) -> str:
+    if char in _LATEX_SIGNS:
+        return char
+    parts = unicodedata.normalize("NFKD", char)
+    if parts[0].isascii() and parts[0].isalpha() and unicodedata.combining(parts[-1]):
+        accent = _LATEX_ACCENTS.get(parts[1])
+        return f"{{\\{accent}{{{parts[0]}}}}}" if accent else parts[0]
+    if not unicodedata.decomposition(char).startswith("<"):
+        return f"{{[}}U+{ord(char):04X}]"
+    text = "".join(escape_latex(part) for part in parts if not unicodedata.combining(part))
+    for tag, command in ("<super>", "textsuperscript"), ("<sub>", "textsubscript"):
+        if unicodedata.decomposition(char).startswith(tag):
+            return f"\\{command}{{{text}}}"
+    return text
 
 
 def is_number(value: object) -> bool:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from kgbuild.cli.output import print_rows, table_lines
-from kgbuild.formats import Format, format_rows
+from kgbuild.formats import Format, escape_latex, format_rows
 
 HOSTILE = [
     "[bold red]x[/]",
@@ -81,12 +81,16 @@ def test_markdown_keeps_a_cell_in_its_cell():
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 def test_latex_compiles_whatever_the_text(tmp_path):
     table = text_of(["a_b"], [[HOSTILE[0]], [HOSTILE[4]], ["*x"]], Format.latex)
+    assert text_of(["ą 中 Müller 10⁻³"], [], Format.latex).splitlines()[2] == (
+        r"a {[}U+4E2D] M{\"{u}}ller 10\textsuperscript{$-$}\textsuperscript{3} \\"
+    )
+    table += "\n\n".join(escape_latex(chr(code)) for code in range(0x2800))
     assert r"\textbackslash{}input\{x\} 50\% \&" in table
     document = r"\documentclass{article}\begin{document}" + table + r"\end{document}"
     (tmp_path / "t.tex").write_text(document, encoding="utf-8")
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "-draftmode", "t.tex"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True)
+    assert done.returncode == 0, done.stdout[-2000:]
 
 
 @pytest.mark.parametrize("columns", [2, 4, 12])

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
 
+from kgbuild.browse.wording import shorten
 from kgbuild.browse.words import tokens
 
 UNNAMED_METRIC = "score"
@@ -45,7 +46,7 @@ class Board(NamedTuple):
 
     @property
     def heading(self) -> str:
-        return f"{self.metric_name} {'↑' if self.higher_is_better else '↓'}"
+        return f"{shorten(self.metric_name, 40)} {'↑' if self.higher_is_better else '↓'}"
 
     @property
     def prominence(self) -> tuple[object, ...]:

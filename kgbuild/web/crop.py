@@ -1,6 +1,5 @@
 """The part of a PDF page that shows a result, with its cell outlined."""
 
-import hashlib
 import io
 import json
 import threading
@@ -10,7 +9,10 @@ import pypdfium2
 from PIL import ImageDraw
 
 from kgbuild.browse import ResultDetails
+from kgbuild.browse.sql import Record
 from kgbuild.document import Box
+from kgbuild.read.discover import format_of
+from kgbuild.read.source import Source
 
 PIXELS_PER_POINT = 2.5
 MOST_PIXELS = 1600  # along either side
@@ -23,7 +25,7 @@ _PDFIUM = threading.Lock()  # it is not thread-safe
 def region(details: ResultDetails) -> Box | None:
     """What to show, or None unless the paper is a PDF that is still as it was ingested."""
     result = details.result
-    if not result["box"] or not _is_ingested_pdf(Path(result["source_path"]), result["sha256"]):
+    if not result["box"] or not _is_ingested_pdf(result):
         return None
     boxes = [_marked(details), *(details.table.boxes if details.table else [])]
     boxes = [box for box in boxes if box.page == result["page"]]
@@ -64,15 +66,14 @@ def _marked(details: ResultDetails) -> Box:
     return Box(details.result["page"], *json.loads(details.result["box"]))
 
 
-def _is_ingested_pdf(path: Path, sha256: str | None) -> bool:
+def _is_ingested_pdf(result: Record) -> bool:
     """Another file under the same name is no evidence, and must not be served."""
+    path = Path(result["source_path"])
     try:
-        if not path.is_file():
+        if not path.is_file() or format_of(path) == "archive":
             return False
         with path.open("rb") as file:
-            if b"%PDF-" not in file.read(1024):  # an archive that holds the PDF
-                return False
-            file.seek(0)
-            return hashlib.file_digest(file, "sha256").hexdigest() == sha256
+            is_pdf = b"%PDF-" in file.read(1024)
+        return is_pdf and Source(path, "pdf", (path,)).digest() == result["sha256"]
     except OSError:
         return False

@@ -34,7 +34,7 @@ def result(result_id: str, error: str | None = None) -> str:
         region=crop.region(details),
         form=_as_form(details.result) | (request.form.to_dict() if error else {}),
         error=error,
-        roles=[role for role in ROLES if role != "imported"],
+        roles=[role for role in ROLES if (role == "imported") == (not details.result["paper_id"])],
         splits=SPLITS,
     )
 
