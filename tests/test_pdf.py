@@ -108,6 +108,24 @@ def test_identifiers_that_a_paper_only_cites_are_not_its_own(paper):
     assert (document.arxiv_id, document.doi) == (None, None)
 
 
+def test_the_imprint_gives_the_year_and_is_not_text(paper):
+    paper.text(100, 100, "1  Introduction", 12, BOLD)
+    paper.lines(100, 120, [PROSE] * 3)
+    paper.lines(100, 740, ["Proceedings of the Meeting on Tags, pages 1–9", "May 2, 2018."], 8)
+    document = paper.read()
+    assert document.year == 2018
+    assert document.sections[0].text == " ".join([PROSE] * 3)
+
+
+def test_a_reference_with_a_column_of_authors_is_one_entry(paper):
+    paper.text(100, 60, "References", 12, BOLD)
+    paper.text(100, 80, "Ada Quill, Bo Reed, Cy Sedge, Di Moss, Ed Fern, Flo Rook,")
+    paper.lines(110, 92, ["Ada Quill, Bo Reed, Cy Sedge, Di Moss, Ed Fern, Flo Rook,"] * 40)
+    paper.text(110, 572, "and Gus Thorn. 2020. Big taggers. In TAG.")
+    paper.text(100, 590, "Bo Reed. 2019. Tiny taggers. In TAG.")
+    assert [r.title for r in paper.read().references] == ["Big taggers", "Tiny taggers"]
+
+
 def test_two_columns_are_read_in_order_without_running_heads(paper):
     for page in (1, 2, 3):
         paper.text(306, 40, "Journal of Tags, volume 12", 9, align=0.5)
@@ -149,6 +167,14 @@ def test_sections_hyphens_ligatures_and_placements(paper):
     assert last.box.page == 1
     assert last.box.top < 144 < last.box.bottom
     assert all(a.end <= b.start for a, b in pairwise(first.placements))
+
+
+def test_a_raised_digit_does_not_lengthen_a_number_in_the_text(paper):
+    paper.text(100, 100, "1  Introduction", 12, BOLD)
+    paper.text(100, 120, PROSE)
+    x = paper.text(paper.text(100, 132, "and scores 93.5"), 128, "2", 7)
+    paper.text(paper.text(x + 3, 132, "after 10"), 128, "6", 7)
+    assert paper.read().sections[0].text.endswith("scores 93.5 after 10⁶")
 
 
 def test_footnotes_and_figures_do_not_break_a_sentence(paper):
@@ -334,6 +360,35 @@ def test_a_word_processors_table_with_wrapped_cells_over_two_pages(tmp_path):
     assert [table.cells[index].box.page for index in (0, -1)] == [1, 2]
 
 
+def test_a_table_goes_on_over_the_page_with_no_header_or_rule(paper):
+    paper.table(690, SCORES)
+    paper.canvas.showPage()
+    more = [["ReedNet", "1.5", "2.5"], ["SedgeNet, the larger", "3.5", "4.5"]]
+    for y, row in zip((80, 93), more, strict=True):
+        paper.row(y, (100, 260, 320), row)
+    assert [texts(table) for table in paper.read().tables] == [SCORES + more]
+
+
+def test_a_centred_caption_finds_a_narrow_table_at_the_margin(paper):
+    paper.table(100, SCORES, (60, 140, 180), caption="")
+    paper.text(306, 100, "Table 1: Scores.", align=0.5)
+    assert paper.read().tables[0].caption == "Scores."
+
+
+def test_a_table_that_is_a_picture_is_named_in_a_notice(paper):
+    paper.lines(100, 100, [PROSE] * 3)
+    paper.text(100, 160, "Table 4: Scores.")
+    paper.canvas.drawImage(ImageReader(Image.new("L", (8, 8), 200)), 100, 500, 200, 100)
+    document = paper.read()
+    assert document.tables == []
+    assert document.notices == ["Table 4 on page 1 was not read; it may be a picture"]
+
+
+def test_bold_is_unknown_where_no_font_says_that_it_is(paper):
+    paper.table(100, SCORES)
+    assert {cell.bold for cell in paper.read().tables[0].cells} == {None}
+
+
 def test_prose_an_algorithm_and_a_plot_are_no_tables(paper):
     for y in (60, 76, 130):
         paper.rule(100, 400, y)
@@ -456,7 +511,7 @@ def test_any_table_is_read_back_as_it_was_set(paper, seed):
     typeset(paper, rng, rows, headings, width)
     (table,) = paper.read().tables
     assert table.caption == "Scores."
-    assert [(c.row, c.text, c.col, c.col + c.col_span - 1, c.bold) for c in table.cells] == [
+    assert [(c.row, c.text, c.col, c.col + c.col_span - 1, bool(c.bold)) for c in table.cells] == [
         (index, *cell) for index, row in enumerate(rows) for cell in row
     ]
 
@@ -473,7 +528,6 @@ def test_a_table_drawn_column_by_column(paper):
 
 @pytest.mark.parametrize("rotation", [0, 90, 180, 270])
 def test_boxes_are_where_a_viewer_shows_the_cell(paper, rotation):
-    paper.canvas.setFillGray(0)
     paper.table(300, SCORES)
     paper.canvas.save()
     pdf = pypdfium2.PdfDocument(paper.path.read_bytes())

@@ -50,6 +50,12 @@ def test_a_question_ends_a_title_only_before_the_venue():
     assert parse_reference("k", text).title == "Why tag? Do nets know?"
 
 
+def test_the_last_authors_initial_may_end_the_list():
+    reference = parse_reference("k", "Quill, Ada and Rook, Emile B. Tiny word taggers. In TAG.")
+    assert reference.title == "Tiny word taggers"
+    assert reference.authors == ["Ada Quill", "Emile B Rook"]
+
+
 def test_an_empty_entry_has_no_fields():
     reference = parse_reference("k", " ")
     assert (reference.title, reference.authors, reference.year) == (None, [], None)

@@ -40,6 +40,9 @@ _BARE_INITIALS = re.compile(
 _NEXT_AUTHOR = re.compile(r"[,;]? ?(?:and|&) |[,;] ")
 _ET_AL = re.compile(r"[,;]? ?(?:and others|et\.? al\b\.?)")
 _FULL_STOP = re.compile(r"(?<![ .-][^\W\d_a-z])(?<!^[A-Z])(?<!\b[JS]r)(?<!\bSt)[.:] |: ")
+_INITIAL_BEFORE_TITLE = re.compile(
+    r", \w+ [A-Z](?=\. [A-Z][\w-]*:?(?: (?!and\b|et\b)[a-z][\w-]{3,}){2})"
+)
 _TITLE_END = re.compile(
     r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\b[A-Z]\.[A-Z])\.(?: |$)"
     r"|(?<=[?!]) (?=In\b|arXiv|CoRR|Proc|Trans|Adv|Journal|IEEE|ACM|URL)"
@@ -94,6 +97,9 @@ def _split(entry: str) -> tuple[list[str], str, int | None]:
         stop = _FULL_STOP.search(entry)
         ends = (stop, _YEAR_AFTER_AUTHORS.search(entry), _QUOTED.search(entry))
         end = min((match.start() for match in ends if match), default=0)
+        # Where the last name ends in an initial, its full stop is also the one before the title.
+        if initial := _INITIAL_BEFORE_TITLE.search(entry, 0, end):
+            end = initial.end()
         authors = _full_names(entry[:end])
     rest = entry[end:]
     year = None

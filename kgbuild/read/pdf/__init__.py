@@ -1,17 +1,17 @@
-"""The built-in PDF reader: words and rules from PDFium, and everything else from their geometry."""
+"""The built-in PDF reader: words and rules from PDFium, and the rest from their geometry."""
 
 from pathlib import Path
 
 from kgbuild.document import Document
 from kgbuild.read.pdf.bibliography import read_references
 from kgbuild.read.pdf.citations import Citations
-from kgbuild.read.pdf.flow import page_flow, without_margins
+from kgbuild.read.pdf.flow import FlowLine, page_flow, without_margins
 from kgbuild.read.pdf.front import read_front
 from kgbuild.read.pdf.lines import Hyphenation, body_size, build_lines
 from kgbuild.read.pdf.pages import read_pages
 from kgbuild.read.pdf.sections import Outline
 from kgbuild.read.pdf.tables.assembly import assemble_tables
-from kgbuild.read.pdf.tables.finder import find_tables
+from kgbuild.read.pdf.tables.finder import FoundTable, find_tables
 
 
 def read_pdf(path: Path) -> Document:
@@ -22,21 +22,29 @@ def read_pdf(path: Path) -> Document:
     size = body_size(all_lines)
     hyphenation = Hyphenation(all_lines)
 
-    found, flow = [], []
+    tables: list[FoundTable] = []
+    flow: list[FlowLine] = []
+    notices: list[str] = []
     for page, lines in zip(pages, without_margins(pages, printed), strict=True):
-        tables, rest = find_tables(page, lines, size)
-        found += tables
-        flow += page_flow(page, rest, size)
+        parts = find_tables(page, lines, size, tables[-1] if tables else None)
+        tables += parts.tables
+        flow += page_flow(page, parts.text, size)
+        notices += [
+            f"Table {number} on page {page.number} was not read; it may be a picture"
+            for number in parts.unread
+        ]
     outline = Outline(flow, size, hyphenation)
 
-    first = next((index for index, lines in enumerate(printed) if lines), 0)
-    front_matter = [item.line for item in outline.front_matter if item.page is pages[first]]
-    running_text = {item.line for item in outline.running_text if item.line.size > 0.88 * size}
-    document = read_front(
-        pages[first], printed[first], front_matter, running_text, metadata, hyphenation
-    )
-    document.sections = outline.sections
+    first = next(index for index, lines in enumerate(printed) if lines)
+    document = read_front(pages[first], printed[first], outline, size, metadata, hyphenation)
+    document.sections, document.notices = outline.sections, notices
     document.references = read_references(outline.reference_lines, hyphenation)
-    sections = [outline.section_at(table.page.number, table.order) for table in found]
-    document.tables = assemble_tables(found, sections, hyphenation, Citations(document.references))
+    document.tables = assemble_tables(
+        tables,
+        [outline.section_at(table.page.number, table.order) for table in tables],
+        hyphenation,
+        Citations(document.references),
+        # A paper with no bold at all has fonts whose names do not tell.
+        knows_bold=any(word.bold for page in pages for word in page.words),
+    )
     return document

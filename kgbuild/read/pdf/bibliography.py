@@ -54,7 +54,16 @@ def _is_far_below(previous: FlowLine, item: FlowLine) -> bool:
 
 def _unlabelled(lines: Sequence[FlowLine]) -> dict[str, list[str]]:
     """An entry starts at the margin where the others hang, or else after a wider gap."""
-    indents = [(item.line.left - item.left) / item.line.size for item in lines]
+    # One long entry may fill a column, so the margin is taken over all the pages of that side.
+    lefts = {(item.page.number % 2, round(item.line.left, 1)) for item in lines}
+    margins = {
+        (side, left): min(x for s, x in lefts if s == side and left - 30 < x <= left)
+        for side, left in lefts
+    }
+    indents = [
+        (item.line.left - margins[item.page.number % 2, round(item.line.left, 1)]) / item.line.size
+        for item in lines
+    ]
     hanging = sum(0.5 < indent < 4 for indent in indents) > 0.2 * len(lines)
     steps = [b.line.base - a.line.base for a, b in pairwise(lines) if b.line.follows(a.line, 3)]
     leading = min(steps, default=0)

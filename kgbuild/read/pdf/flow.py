@@ -13,6 +13,9 @@ _DIGITS = re.compile(r"\d+")
 _PAGE_NUMBER = re.compile(
     r"(?:page )?[-–]? ?(?:\d{1,5}|[ivx]{1,5})(?: ?(?:of|/) ?\d+)? ?[-–]?", re.I
 )
+_IMPRINT = re.compile(
+    r"©|Copyright|Proceedings of|Permission to make|Preprint|Conference on|Under review"
+)
 _MARGIN = 0.16  # of the page's height
 
 
@@ -26,16 +29,16 @@ class FlowLine(NamedTuple):
 def without_margins(pages: Sequence[Page], lines: Sequence[list[Line]]) -> list[list[Line]]:
     """Drop running heads and feet, page numbers, and the line numbers of a draft."""
     candidates = [_outermost(page, own) for page, own in zip(pages, lines, strict=True)]
-    heights: dict[str, list[float]] = defaultdict(list)
-    for own in candidates:
-        for line in own:
-            heights[_DIGITS.sub("", line.text)].append(line.base)
+    seen = Counter(
+        (_DIGITS.sub("", line.text), round(line.base)) for own in candidates for line in own
+    )
     needed = 2 if len(pages) < 7 else 3
     result = []
     for own, outer in zip(lines, candidates, strict=True):
         dropped = _line_numbers(own)
         for line in outer:
-            same = sum(abs(base - line.base) < 2 for base in heights[_DIGITS.sub("", line.text)])
+            wording = _DIGITS.sub("", line.text)
+            same = sum(seen[wording, round(line.base) + shift] for shift in range(-2, 3))
             repeated = same >= needed and not line.text.lower().startswith(("tab", "fig"))
             if repeated or _PAGE_NUMBER.fullmatch(line.text):
                 dropped.add(line)
@@ -113,6 +116,8 @@ def page_flow(page: Page, lines: Sequence[Line], body_size: float) -> list[FlowL
         for side, own in columns.items()
         for line in _footnotes(own, edges[side][0], rules, body_size, paper)
     }
+    if page.number == 1:
+        notes.update(line for own in columns.values() for line in _imprint(own, body_size, paper))
     ordered = _in_reading_order([line for line in text if line not in notes], gutter)
     return [FlowLine(line, page, *edges[_side(line, gutter)]) for line in ordered]
 
@@ -158,6 +163,18 @@ def _footnotes(
             for rule in rules
         ):
             return small[: index + 1]
+    return []
+
+
+def _imprint(lines: Sequence[Line], body_size: float, paper: Rect) -> list[Line]:
+    """The venue and copyright at the foot of a first page's column."""
+    ordered = sorted(lines, key=lambda line: line.base)
+    for index, line in enumerate(ordered):
+        depth = (line.y - paper.top) / paper.height
+        is_set_off = not index or not line.follows(ordered[index - 1])
+        is_low = depth > (0.7 if line.size < 0.95 * body_size else 0.88)
+        if is_low and is_set_off and _IMPRINT.search(line.text):
+            return ordered[index:]
     return []
 
 

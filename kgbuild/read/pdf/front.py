@@ -7,15 +7,17 @@ from kgbuild.document import Document
 from kgbuild.read.cells import tidy
 from kgbuild.read.pdf.geometry import Page
 from kgbuild.read.pdf.lines import Hyphenation, Line, line_of
+from kgbuild.read.pdf.sections import Outline
 from kgbuild.read.references import arxiv_year, find_arxiv_id, find_doi
 
 _STAMP = re.compile(r"arXiv:\S+?(?:v(\d{1,3}))? +(?:\[[\w.-]+\] +)?\d{1,2} [A-Z][a-z]{2} \d{4}")
 _OWN_DOI = re.compile(r"(?:doi|digital object identifier)\b.{0,12}10\.\d{4}", re.IGNORECASE)
 _DATED = re.compile(
     r"(?:©|\(c\)|copyright|published|proceedings|conference|accepted|available online|\bvol\b)"
-    r".{0,120}?\b((?:19[6-9]|20[0-4])\d)\b",
+    r".{0,160}?\b((?:19[6-9]|20[0-4])\d)\b",
     re.IGNORECASE,
 )
+_DATE = re.compile(r"(?:\d{1,2} )?[A-Z][a-z]{2,8}\.?(?: \d{1,2})?,? ((?:19|20)\d\d)")
 _NOT_A_NAME = re.compile(
     r"univ|institut|research|\blabs?\b|laborator|department|dept\b|school|college|cent(?:er|re)\b"
     r"|\binc\b|\bltd\b|corporat|academy|faculty|science|technolog|engineering|\bgroup\b|\bteam\b"
@@ -32,12 +34,14 @@ _SEPARATOR = re.compile(r"[,;·•&|]|\band\b|\bAND\b")
 def read_front(
     page: Page,
     lines: Sequence[Line],
-    front_matter: Sequence[Line],
-    running_text: set[Line],
+    outline: Outline,
+    body_size: float,
     metadata: dict[str, str],
     hyphenation: Hyphenation,
 ) -> Document:
-    """`lines` are all those on the first page, and `front_matter` those before the abstract."""
+    """`lines` are all those on the page, its margins and footnotes included."""
+    front_matter = [item.line for item in outline.front_matter if item.page is page]
+    running_text = {item.line for item in outline.running_text if item.line.size > 0.88 * body_size}
     document = Document()
     title = _title_lines(page, front_matter, lines) or _title_lines(page, lines, lines)
     document.title = _title_text(title, metadata, hyphenation) or None
@@ -50,7 +54,10 @@ def read_front(
         document.arxiv_id = find_arxiv_id(stamp[0])
         document.version = int(stamp[1]) if stamp[1] else None
     document.doi = _doi(lines, running_text)
-    dated = next(filter(None, map(_DATED.search, asides)), None)
+    dated = _DATED.search(
+        " ".join(line.text for line in lines if line not in running_text and line not in title)
+    )
+    dated = dated or next(filter(None, (_DATE.fullmatch(x.text) for x in front_matter)), None)
     document.year = arxiv_year(document.arxiv_id) or (int(dated[1]) if dated else None)
     return document
 

@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from kgbuild.read.cells import script
 from kgbuild.read.pdf import glyphs
 from kgbuild.read.pdf.geometry import Rect, Word
 
+_DIGITS_MEET = re.compile(r"\d[.,]? \d")
 _LETTERS_BEFORE_HYPHEN = re.compile(r"[^\W\d_]{1,40}(?=-$)")
 _LETTERS = re.compile(r"[^\W\d_]{1,40}")
 
@@ -78,8 +80,15 @@ def line_of(words: Sequence[Word]) -> Line:
         if word.right > right:
             right = word.right
         if is_spaced(previous, word):
-            parts.append(" ")
-        parts.append(word.text)
+            parts += " ", word.text
+        elif word.size < 0.9 * previous.size and _DIGITS_MEET.search(
+            f"{previous.text} {word.text}"
+        ):
+            # A footnote's number or an exponent must not lengthen the number before it.
+            raised = previous.base - word.base > 0.18 * previous.size
+            parts.append(script(previous.text.rstrip(".,"), word.text, raised)[0])
+        else:
+            parts.append(word.text)
         # A majority vote for the size of the text; small capitals count as their initial's size.
         if word.size == main.size or (word.size < main.size and word.base == main.base):
             weight += len(word.text)

@@ -1,5 +1,6 @@
 """Found tables as the document's tables: cell text, boxes, citations, and parts on later pages."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -8,7 +9,9 @@ from kgbuild.document import Cell, Table
 from kgbuild.read.pdf.citations import Citations
 from kgbuild.read.pdf.lines import Hyphenation
 from kgbuild.read.pdf.tables.cell_text import read_cell
-from kgbuild.read.pdf.tables.finder import FoundTable
+from kgbuild.read.pdf.tables.finder import TOP_OF_PAGE, FoundTable
+
+_CONTINUED = re.compile(r"\bcont(?:inued\b|[.)]|['’]?d\b)", re.IGNORECASE)
 
 
 def assemble_tables(
@@ -16,11 +19,13 @@ def assemble_tables(
     sections: Sequence[int | None],
     hyphenation: Hyphenation,
     citations: Citations,
+    *,
+    knows_bold: bool,
 ) -> list[Table]:
     """`sections` has the section that each found table stands in."""
     tables: list[Table] = []
     for index, part in enumerate(found):
-        cells = _cells(part, hyphenation, citations)
+        cells = _cells(part, hyphenation, citations, knows_bold)
         notes = hyphenation.join(line.text for line in part.notes)
         if index and _continues(found[index - 1], part):
             _append(tables[-1], part, cells)
@@ -41,7 +46,9 @@ def assemble_tables(
     return tables
 
 
-def _cells(part: FoundTable, hyphenation: Hyphenation, citations: Citations) -> list[Cell]:
+def _cells(
+    part: FoundTable, hyphenation: Hyphenation, citations: Citations, knows_bold: bool
+) -> list[Cell]:
     cells = []
     for slot in part.grid.slots:
         text, marks, bold = read_cell(
@@ -54,7 +61,7 @@ def _cells(part: FoundTable, hyphenation: Hyphenation, citations: Citations) -> 
                 col=slot.cols[0],
                 row_span=len(slot.rows),
                 col_span=len(slot.cols),
-                bold=bold,
+                bold=bold if knows_bold else None,
                 marks=marks,
                 citations=citations.keys_in(text),
                 box=part.page.box(slot, part.angle),
@@ -68,13 +75,15 @@ def _continues(previous: FoundTable, part: FoundTable) -> bool:
     if part.page.number != previous.page.number + 1 or part.grid.width != previous.grid.width:
         return False
     if part.caption:
-        says_so = "cont" in " ".join(part.caption.texts())[:20].lower()
-        return says_so and (not previous.caption or previous.caption.number == part.caption.number)
+        says_so = _CONTINUED.search(" ".join(part.caption.texts()))
+        return bool(says_so) and (
+            not previous.caption or previous.caption.number == part.caption.number
+        )
     return (
-        abs(part.area.width - previous.area.width) < 3
-        and part.angle == previous.angle == 0
-        and part.area.top < 0.2 * part.page.height
-        and previous.area.bottom > 0.8 * previous.page.height
+        previous.runs_off_page
+        and not part.angle
+        and part.area.top < TOP_OF_PAGE * part.page.height
+        and abs(part.area.width - previous.area.width) < 0.25 * part.area.width
     )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -11,7 +12,8 @@ from kgbuild.read.pdf.lines import Line
 from kgbuild.read.pdf.tables.phrases import count_numbers
 
 _NUMBERED_HEADING = re.compile(r"(?:\d{1,2}|[A-Z])(?:\.\d{1,2}){0,3}\.? [A-Z][^\d]*$")
-_MIN_WIDTH = 40
+_MIN_WIDTH = 40  # points, of a table
+_MAX_GAP = 30  # between two of its rows
 
 
 class Block(Rect, eq=False):
@@ -184,8 +186,10 @@ def _grow(
         *(Block(x.left, x.top, x.right, x.bottom, [x], False, False) for x in lines),
     ]
     blocks: list[Block] = []
+    nearby: list[Block] = []
     for item in sorted(items, key=lambda item: item.top):
-        touching = [block for block in blocks if _touches(block, item, barriers)]
+        nearby = [block for block in nearby if block.bottom > item.top - _MAX_GAP]
+        touching = [block for block in nearby if _touches(block, item, barriers)]
         host = None
         for block in touching:
             if host is None and not (block.framed and item.framed and _is_new_table(block, item)):
@@ -194,8 +198,10 @@ def _grow(
             elif host and not (block.framed and host.framed):
                 host.absorb(block)
                 blocks.remove(block)
+                nearby.remove(block)
         if host is None:
             blocks.append(item)
+            nearby.append(item)
     for block in blocks:
         _trim(block, ruled_areas)
     return [block for block in blocks if len(block.lines) > 1 or (block.lines and block.framed)]
@@ -207,7 +213,7 @@ def _is_new_table(upper: Block, lower: Block) -> bool:
 
 def _touches(block: Block, item: Block, barriers: list[Rect]) -> bool:
     gap = item.top - block.bottom
-    if gap > 30 or block.x_overlap(item) < 0:
+    if block.x_overlap(item) < 0:
         return False
     if item.lines and block.lines and item.included != block.included:
         return False
@@ -236,10 +242,13 @@ def _reach(block: Block, item: Block) -> float:
 def _trim(block: Block, ruled_areas: list[Rect]) -> None:
     """Drop the notes and titles at either end: lines of one piece that no rule holds in."""
     anchors = [area for area in ruled_areas if block.holds(area)]
+    baselines = Counter(round(line.base) for line in block.lines)
     rows = [
         line
         for line in block.lines
-        if _is_row(line, block.lines) or any(_stands_on(line, area) for area in anchors)
+        if _is_row(line)
+        or baselines[round(line.base)] > 1
+        or any(_stands_on(line, area) for area in anchors)
     ]
     if not anchors and not rows:
         block.lines = []
@@ -258,7 +267,5 @@ def _trim(block: Block, ruled_areas: list[Rect]) -> None:
     block.left, block.top, block.right, block.bottom = box.left, box.top, box.right, box.bottom
 
 
-def _is_row(line: Line, lines: list[Line]) -> bool:
-    if line.gap > 0.8 or count_numbers(line.text) > max(1, len(line.words) / 2):
-        return True
-    return any(abs(other.base - line.base) < 1 and other.x_overlap(line) < -4 for other in lines)
+def _is_row(line: Line) -> bool:
+    return line.gap > 0.8 or count_numbers(line.text) > max(1, len(line.words) / 2)

@@ -36,12 +36,17 @@ def find_cuts(
             gaps.append((steps(before.right, after.left), vote))
             support[gaps[-1][0]] += vote
 
+    walls = np.zeros(_STEPS)
+    for rule in verticals:
+        if area.left < rule.x < area.right:
+            walls[steps(rule.x, rule.x).start] = 2
+
     cuts: list[float] = []
     while len(cuts) < _MAX_COLUMNS:
         allowed = (support > 0.7) & (support >= 0.5 * crossing)
         if not allowed.any():
             break
-        score = np.where(allowed, support - 1.5 * crossing, -np.inf)
+        score = np.where(allowed, support - 1.5 * crossing + walls, -np.inf)
         step = _middle_of_longest_run(np.flatnonzero(score == score.max()))
         cuts.append(area.left + step / scale)
         for gap, vote in gaps:

@@ -14,6 +14,7 @@ from kgbuild.read.pdf.tables.pairing import figure_caption, pair_captions, pair_
 from kgbuild.read.pdf.tables.phrases import count_numbers, split_phrases, tilted_phrase
 from kgbuild.read.pdf.tables.rules import horizontal_rules, vertical_rules
 
+TOP_OF_PAGE = 0.2  # of its height
 _NOTE = re.compile(r"[*†‡§¶⋆]|Notes?\b|Abbreviations?\b")
 
 
@@ -27,18 +28,35 @@ class FoundTable(NamedTuple):
     notes: list[Line]
     order: int
 
+    @property
+    def runs_off_page(self) -> bool:
+        return not self.angle and self.area.bottom > 0.8 * self.page.height
+
+
+class PageParts(NamedTuple):
+    tables: list[FoundTable]
+    text: list[Line]  # the lines outside all tables and captions
+    unread: list[str]  # the numbers of the tables that have a caption but no text to read
+
 
 def find_tables(
-    page: Page, lines: list[Line], body_size: float
-) -> tuple[list[FoundTable], list[Line]]:
-    """The tables, and the lines outside them and outside all captions."""
+    page: Page, lines: list[Line], body_size: float, previous: FoundTable | None
+) -> PageParts:
+    """`previous` is the last table before this page."""
+    may_go_on = bool(
+        previous and previous.runs_off_page and previous.page.number == page.number - 1
+    )
     tables: list[FoundTable] = []
+    numbers: list[str] = []
     for angle, count in Counter(line.angle for line in lines).most_common():
-        if angle % 90 == 0 and count > 2:
-            frame = _Frame(page, lines, angle, body_size)
+        if angle % 90 == 0 and count > 1:
+            frame = _Frame(page, lines, angle, body_size, may_go_on and not angle)
             tables += frame.tables()
+            numbers += [caption.number for caption in frame.captions if caption.kind == "table"]
             lines = [line for line in lines if line not in frame.used]
-    return sorted(tables, key=lambda table: table.order), lines
+    read = {table.caption.number for table in tables if table.caption}
+    unread = [number for number in numbers if number not in read]
+    return PageParts(sorted(tables, key=lambda table: table.order), lines, unread)
 
 
 def _may_be_row(line: Line) -> bool:
@@ -48,7 +66,10 @@ def _may_be_row(line: Line) -> bool:
 class _Frame:
     """A page, turned so that the text at one angle is upright."""
 
-    def __init__(self, page: Page, lines: Sequence[Line], angle: int, body_size: float) -> None:
+    def __init__(
+        self, page: Page, lines: Sequence[Line], angle: int, body_size: float, may_go_on: bool
+    ) -> None:
+        self.may_go_on = may_go_on  # a table ran off the foot of the page before
         self.page, self.angle, self.body_size = page, angle, body_size
         self.strokes = [rule.turned(angle) for rule in page.rules]
         self.rules = horizontal_rules(self.strokes)
@@ -61,7 +82,8 @@ class _Frame:
 
     def tables(self) -> list[FoundTable]:
         has_caption = any(caption.kind == "table" for caption in self.captions)
-        if not (has_caption or (self.rules and any(_may_be_row(line) for line in self.lines))):
+        may_have_table = (self.rules or self.may_go_on) and any(map(_may_be_row, self.lines))
+        if not (has_caption or may_have_table):
             return []
         prose = prose_lines(self.lines, self.rules, self.body_size)
         blocks = find_blocks(self.lines, self.rules, self.captions, prose)
@@ -130,9 +152,10 @@ class _Frame:
     def _grid(self, block: Block, *, captioned: bool) -> Grid | None:
         """None for a block that turns out to be no table."""
         numbers = sum(count_numbers(line.text) for line in block.lines)
+        goes_on = self.may_go_on and block.top < TOP_OF_PAGE * self.page.height
         # With no caption to vouch for it, a table needs rules and numbers, and no drawing.
         if not captioned and (
-            not block.ruled or numbers < 2 or block.included or self._is_drawing(block)
+            not (block.ruled or goes_on) or numbers < 2 or block.included or self._is_drawing(block)
         ):
             return None
         near = Rect(block.left - 2, block.top - 2, block.right + 2, block.bottom + 2)
@@ -146,7 +169,7 @@ class _Frame:
             return grid if is_grid or block.framed else None
         is_full = len(grid.slots) > 0.6 * grid.height * grid.width
         is_numeric = 3 * sum(slot.is_number for slot in grid.slots) > len(grid.slots)
-        return grid if is_grid and is_full and is_numeric and grid.ruled_rows else None
+        return grid if is_grid and is_full and is_numeric and (grid.ruled_rows or goes_on) else None
 
     def _notes(self, block: Block, in_blocks: set[Line]) -> list[Line]:
         """The small print directly under a table."""

@@ -12,7 +12,7 @@ from kgbuild.read.pdf.tables.blocks import Block
 
 _REACH = 90  # points: room for a sub-caption or notes between a table and its caption
 _SIBLING_REACH = 55
-_MAX_SEARCH = 7  # captions on one page whose choices are weighed together
+_MAX_SEARCH = 6  # captions on one page whose choices are weighed together
 
 _Option = tuple[float, Block | None]
 
@@ -47,6 +47,8 @@ def _options(caption: Caption, blocks: Sequence[Block], barriers: Sequence[Rect]
             cost += 10 * (1 - block.x_overlap(caption) / min(block.width, caption.width))
         elif block.framed and block.y_overlap(caption) > 0 and block.x_overlap(caption) > -40:
             side, cost = "beside", 100
+        elif block.ruled and -25 < block.y_overlap(caption) < 3:
+            side, cost = "askew", 130  # a centred caption with a narrow table at the margin
         else:
             continue
         cost += (0 if block.framed else 15 if block.ruled else 40) + 30 * block.included
