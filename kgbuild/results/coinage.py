@@ -16,7 +16,8 @@ _COINED = r"(?:[A-Za-zα-ω\d][\w-]{0,30}[A-Z][\w-]*|[A-Z][A-Za-z]*-?\d[\w-]*)\+
 _NAME = rf"(?:{_COINED}|[A-Z][\w-]+)(?: (?:[A-Z][\w-]+|\d+(?:\.\d)?B\b)){{0,3}}"
 _COINED_WORD = re.compile(rf"(?<![\w-]){_COINED}")
 _NAMING = re.compile(
-    r"(?:called|named|dubbed|termed|coined|namely|call it|propose|present|introduce|[Oo]ur|proposed)"
+    r"(?:called|named|dubbed|termed|coined|namely|call it|propose|present|introduce|[Oo]ur"
+    r"|proposed)"
     rf"(?: as)?(?: the| an?| novel| new)*,? [“\"']?({_NAME})"
 )
 _ABBREVIATION = re.compile(rf"\(({_COINED})\)")

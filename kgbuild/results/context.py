@@ -220,7 +220,10 @@ class Context:
             for clause in _clauses(f"{self.caption} {self.citing}")
             if len(names := distinct(named_metrics(clause))) == 1
         ]
-        own = [name for anchor in anchors for clause, name in clauses if anchor in clause]
+        patterns = [rf"(?<![\w-]){re.escape(anchor)}(?!\w)" for anchor in anchors]
+        own = [
+            name for pattern in patterns for clause, name in clauses if re.search(pattern, clause)
+        ]
         rest = [name for clause, name in clauses if re.search(r"other|rest\b|remaining", clause)]
         whole_suite = len(self.datasets) == 1 and list(anchors) == self.datasets
         return next(iter(own + ([] if whole_suite else rest)), None)

@@ -59,7 +59,8 @@ def _evident_kind(axis: Axis, block: Block, context: Context) -> str:
     """The kind that the heading, or enough of the cells, give away."""
     kind = heading_kind(axis.heading)
     sized = all(parse_numbers(c.text) and parse_size(c.text) for c in axis.cells)
-    if kind == "size" or (sized and _SIZE_HEADING.fullmatch(axis.heading)):
+    of_data = heading_kind(block.corner) == "dataset" and axis.place == "label"
+    if kind == "size" or (sized and _SIZE_HEADING.fullmatch(axis.heading) and not of_data):
         return "size"
     if axis.place == "label":
         if kind in ("detail", "method") or words.COST.search(axis.heading):

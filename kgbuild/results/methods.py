@@ -10,6 +10,7 @@ from kgbuild.results.coinage import title_name
 from kgbuild.results.context import Context, dominant
 from kgbuild.results.entries import Entry
 from kgbuild.results.numbers import parse_size
+from kgbuild.results.ownership import is_described
 from kgbuild.results.paper import Paper
 from kgbuild.results.text import squeeze, tidy
 
@@ -22,6 +23,12 @@ _OWN_PHRASE = re.compile(
     r"(?: (?:model|method|approach|system|network|framework|algorithm|result)s?)?\b:?"
 )
 _ASIDE = re.compile(r" ?\([^()]*\)")
+_MEASURED = re.compile(
+    r"(?i:performances?|results?|accurac\w+|scores?|errors?|evaluation) (?:\(%\) )?(?:of|for)"
+    r" (?:the |our )?"
+    r"([A-Za-z][\w-]*[A-Z\d][\w+-]*(?: \d[\d.]*B\b)?)(?=[.,]| (?:on|with|trained|in|under|using"
+    r"|model\b))"
+)
 _VARIANT = re.compile(r"(?i)(?:full|base|large|small|tiny|single|ensemble|final|best)(?: model)?")
 
 
@@ -90,9 +97,11 @@ def _full_name(entry: Entry, context: Context, own: Sequence[str]) -> str | None
             return tidy(_OWN_PHRASE.sub("", name)).lstrip("- ")
         method = paper_method(context.paper, own)
         return _OWN_PHRASE.sub(lambda _: method, name, count=1) if method else name
-    plain = not re.search(r"\w[A-Z]|[A-Za-z]-?\d", name) and not context.names.is_method(name)
+
     listed = reading.ablation or any(known in entry.group for known in own)
-    described = name.islower() or _VARIANT.fullmatch(name) or (listed and plain)
+    described = (
+        name.islower() or _VARIANT.fullmatch(name) or (listed and is_described(entry, context))
+    )
     apart = has_name or "baseline" in name.lower()
     subject = _subject(context, own) if described and not apart else None
     return f"{subject} ({name})" if subject and squeeze(subject) not in squeeze(name) else name
@@ -102,7 +111,9 @@ def _subject(context: Context, own: Sequence[str]) -> str | None:
     """The method that a table is about when its labels name none."""
     if named := [name for name in own if name in context.caption]:
         return named[0]
-
+    stated = _MEASURED.search(context.lead)
+    if stated and not context.names.tested_on(stated[0]) and not words.METRIC.search(stated[1]):
+        return stated[1]
     return own[0] if own else _salient_method(context)
 
 

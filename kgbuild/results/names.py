@@ -18,36 +18,45 @@ _CALLED_DATASET = re.compile(
     r" (?:[Dd]ata ?sets?|[Bb]enchmark|[Cc]orpus|[Dd]atabase|[Cc]hallenge)\b"
 )
 _NAME_BEFORE = re.compile(
-    rf"(?<![\w-])({_WORD}(?: {_WORD}| v?\d[\w.]*){{0,3}})(?: \(({_WORD})\))?(?: \[[^\]]*\]| \([^()]*\d\))?$"
+    rf"(?<![\w-])({_WORD}(?: {_WORD}| v?\d[\w.]*){{0,3}})(?: \(({_WORD})\))?(?: \[[^\]]*\]"
+    r"| \([^()]*\d\))?$"
 )
 _NAME_AFTER_ON = re.compile(
-    rf"(?<!based)(?<!tudy)(?<!tudies)(?<!lation) on (?:the )?({_WORD}(?: v?\d[\w.]*\w)?)(?![\w-]| [A-Z][a-z])"
+    rf"(?<!based)(?<!tudy)(?<!tudies)(?<!lation) on (?:the )?({_WORD}(?: v?\d[\w.]*\w)?)(?![\w-]"
+    r"| [A-Z][a-z])"
 )
 _NOT_A_NAME = re.compile(
-    r"(?:(?:The|This|That|These|Those|An?|Our|Each|Both|All|In|On|For|Of|To|With|Other|New|Large|Two"
-    r"|Three|Training|Test|Table \w+|Figure \w+|Section \w+|[23]D|Benchmark|Synthetic|Real|Full|Same"
-    r"|English|Chinese|German|RGB|RGB-D|NLP|NER|QA|Public|Existing|Different|Standard|Results?|[GCT]PUs?"
+    r"(?:(?:The|This|That|These|Those|An?|Our|Each|Both|All|In|On|For|Of|To|With|Other|New|Large"
+    r"|Two"
+    r"|Three|Training|Test|Table \w+|Figure \w+|Section \w+|[23]D|Benchmark|Synthetic|Real|Full"
+    r"|Same"
+    r"|English|Chinese|German|RGB|RGB-D|NLP|NER|QA|Public|Existing|Different|Standard|Results?"
+    r"|[GCT]PUs?"
     r"|Evaluation|Validation|Large-[Ss]cale|Open|OOD|Multiple|Various|Source|Target)(?: |$))+"
 )
 _UNIT = re.compile(
-    r"[(\[] ?(?:in )?(?:%|dB|[mc]?m|°|×? ?10[-^⁻\d²³⁴]*|) ?[)\]]|(?<!\d)(?<!\d )%|\(?± ?(?i:std|s\.?d|s\.?e)\w*\.?\)?"
+    r"[(\[] ?(?:in )?(?:%|dB|[mc]?m|°|×? ?10[-^⁻\d²³⁴]*|) ?[)\]]|(?<!\d)(?<!\d )%|\(?± ?(?i:std"
+    r"|s\.?d|s\.?e)\w*\.?\)?"
 )
 _COUNTS = re.compile(r"\((?:[\d.,]+[kKM] ?/? ?)+\)")
 _PRETRAINING = re.compile(r"pre-? ?train\w* (?:\w+ ){0,3}$", re.IGNORECASE)
 _TRAINING = re.compile(r"(?:train|tun|transferr?)(?:ed|ing) (?:\w+ ){1,3}$|from $", re.IGNORECASE)
 _USED_AS_SOURCE = re.compile(r"[- ](?:pre-? ?train|→|init|features|weights)", re.IGNORECASE)
 _VERSION = re.compile(
-    r"(?: [A-Z]{2,6}(?= (?:19|20)))?[- ]?(?:(?:19|20)\d\d|['’]\d\d|[vV]\.? ?\d(?:\.\d)?|\d\.\d)(?![\w%]|\.\d)"
+    r"(?: [A-Z]{2,6}(?= (?:19|20)))?[- ]?(?:(?:19|20)\d\d|['’]\d\d|[vV]\.? ?\d(?:\.\d)?|\d\.\d)"
+    r"(?![\w%]|\.\d)"
     r"|(?:-[A-Z\d][A-Za-z\d]*)+|\++(?!\w)"
 )
 _PHRASE = r"(?:[\w@-]+ ){0,2}?[\w@-]+"
 _REPORTED = re.compile(
-    rf"(?:in terms of|measured (?:by|in|with)|metric is|[Ww]e report|[Nn]umbers are) (?:the )?({_PHRASE})"
+    r"(?:in terms of|measured (?:by|in|with)|metric is|[Ww]e report|[Nn]umbers are)"
+    rf" (?:the )?({_PHRASE})"
     r"(?=[.,;]| \(| (?:on|for|of|over|in|across|with)\b|$)"
     rf"|^({_PHRASE}) \((?:in )?%\)"
 )
 _NOT_REPORTED = re.compile(
-    r"(?i)result|performance|compar|experiment|ablation|evaluation|number|mean$|average[d]?$|\bbest|\ball\b"
+    r"(?i)result|performance|compar|experiment|ablation|evaluation|number|mean$|average[d]?$"
+    r"|\bbest|\ball\b"
     r"|\b(?:from|taken|reported|obtained|both|and|our|in$|the$|metrics?$|time|speed|param\w+)"
 )
 _CAPITAL_BEFORE = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+ $")  # the tail of a longer name
@@ -171,7 +180,8 @@ class Names:
     @cached_property
     def _local_datasets(self) -> dict[str, str]:
         """What the paper calls "the X dataset": each spelling, with the name that it stands for."""
-        found = {}
+        found: dict[str, str] = {}
+
         for word in _CALLED_DATASET.finditer(self._text):
             if match := _NAME_BEFORE.search(self._text, max(0, word.start() - 80), word.start()):
                 common = _NOT_A_NAME.match(match[1])

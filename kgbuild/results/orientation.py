@@ -1,5 +1,7 @@
 """Find the methods of a table: down a column of labels, or across a level of headings."""
 
+import re
+
 from kgbuild.document import Cell
 from kgbuild.results import vocabulary as words
 from kgbuild.results.axes import SAMPLE, Axis, heading_kind, is_not_a_score, is_quantity, is_tick
@@ -27,6 +29,8 @@ def _place_score(axis: Axis, block: Block) -> float:
         score = 0.3 if named_in_corner and axis.place == "header" else -0.4
         score -= len(axis.cells) == 1 or axis.place == "group"
         return score + {"method": 2, "": 0}.get(kind, -2)
+    if kind == "dataset" and re.fullmatch(r"[\w-]+ \w+", axis.heading):
+        return -5  # "Training corpus"
     # A corner that says "Dataset" or "Metric" often means the headings beside it.
     ambiguous = -0.2 if axis.index == min(block.headers) else -1.5
     score = {"method": 3.5, "": 1.2, "detail": 0.3, "setting": 0.3}.get(kind, ambiguous)

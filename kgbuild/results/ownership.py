@@ -28,6 +28,12 @@ def is_marked_own(entry: Entry, context: Context) -> bool:
     return bool(words.OWN.search(said)) and not is_reproduced(entry, context)
 
 
+def is_described(entry: Entry, context: Context) -> bool:
+    """Whether the label is in plain words, such as "max pooling", rather than a coined name."""
+    coined = re.search(r"\w[A-Z]|[A-Za-z]-?\d", entry.name) or context.names.is_method(entry.name)
+    return not coined and not words.OWN.search(entry.text)
+
+
 def entry_features(tables: list[ReadTable], chances: dict[str, float]) -> list[Features]:
     """The signs that each entry of each table is the paper's own. `chances` rates its names."""
     cited = {squeeze(e.name) for table in tables for e in table.entries if e.is_cited}

@@ -17,7 +17,8 @@ TABLE_REFERENCE = re.compile(
 )
 _ABOUT_EXPERIMENTS = re.compile(r"(?i)experiment|evaluat|result|data|metric|set-?up|benchmark")
 _NOT_A_METRIC = re.compile(
-    r"(?i)standard errors?|errors? (?:bars?|analysis|propagation)|(?:half|mixed|full|-bit)[- ]precision"
+    r"(?i)standard errors?|errors? (?:bars?|analysis|propagation)|(?:half|mixed|full"
+    r"|-bit)[- ]precision"
     r"|recall(?= that| positions| points)|accuracy(?= in terms of|,? measured)"
 )
 # These are also ordinary words. They name a metric only where a sentence reports something.
@@ -29,6 +30,7 @@ _REPORTING = re.compile(
 )
 _RUN_UP = 3000  # characters of a section that are searched for what its table leaves out
 _REFERENCES_READ = 4
+_LONGEST_TEXT = 300_000  # searched for each name, so a book must not make that slow
 
 
 def named_metrics(text: str) -> list[Found]:
@@ -44,7 +46,7 @@ class Paper:
         self.document = document
         self.extraction = extraction
         self.title = document.title or ""
-        self.text = "\n".join(section.text for section in document.sections)
+        self.text = "\n".join(section.text for section in document.sections)[:_LONGEST_TEXT]
         self.abstract = "".join(s.text for s in document.sections if s.kind == "abstract")
         captions = dict.fromkeys(table.caption for table in document.tables)
         self.names = Names("\n".join([self.text, *captions]), extraction, catalog)

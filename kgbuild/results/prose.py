@@ -18,7 +18,8 @@ _SCORE = re.compile(
     r"(?<![\w.@+−–-])(\d{1,3}\.\d+|\d\d(?= ?%))( ?%)?( ?± ?\d+\.\d+%?)?(?![\w]|\.\d)"
 )
 _ACHIEVES = re.compile(
-    r"achiev|obtain|reach|attain|yield|establish|\bsets?\b|\bsetting a|\bscor(?:es|ing)\b|\bgets?\b|push|deliver"
+    r"achiev|obtain|reach|attain|yield|establish|\bsets?\b|\bsetting a|\bscor(?:es|ing)\b"
+    r"|\bgets?\b|push|deliver"
 )
 _AUTHORS = re.compile(r"\b(?:[Ww]e|[Oo]urs?|[Tt]he proposed|This (?:paper|work))\b")
 # What may stand between a metric and its score, in either order.
@@ -28,17 +29,20 @@ _METRIC_THEN_SCORE = re.compile(
 _SCORE_THEN_METRIC = re.compile(r" ?(?:dB )?(?:in |of |\()?(?:(?:test|validation|dev)(?: set)? )?")
 _ON_NAME = re.compile(r"\)?(?: scores?)? (?:on|for) (?:the )?(?:[a-z-]+ )?(?=[A-Z])")
 _CHANGE_BEFORE = re.compile(
-    r"(?i)\b(?:by|from|over|than|about|around|nearly|almost|least|up to|within|vs\.?|versus|above|below"
+    r"(?i)\b(?:by|from|over|than|about|around|nearly|almost|least|up to|within|vs\.?|versus|above"
+    r"|below"
     r"|(?:gain|improvement|increase|drop|margin|boost|reduction|decrease|gap)s? (?:\w+ ){0,3}?of)"
     r" (?:an? |the )?(?:\w+ )?(?:[\d.]+%?(?: [\w@-]+)?(?:,|,? and| ?/) ?)*$"
 )
 _CHANGE_AFTER = re.compile(
-    r"(?i)\)?(?: (?:scores?|points?))?,? (?:higher|lower|better|worse|more|less|improve|gain|increase|drop|boost"
+    r"(?i)\)?(?: (?:scores?|points?))?,? (?:higher|lower|better|worse|more|less|improve|gain"
+    r"|increase|drop|boost"
     r"|absolute|relative|reduction|over|above|below|degradation|decrease|loss|gap|margin)"
 )
 _OTHERS = re.compile(
     r"(?i)compar|\bthan\b|previous|prior|baseline|whereas|while|et al|outperform|surpass|\bvs\b|"
-    r"\bto (?:achieve|reach|obtain)|training (?:\S+ )?(?:acc|err)|human|existing|best published|without|\bif\b|respectively"
+    r"\bto (?:achieve|reach|obtain)|training (?:\S+ )?(?:acc|err)|human|existing|best published"
+    r"|without|\bif\b|respectively"
 )
 
 

@@ -7,7 +7,7 @@ from kgbuild.result import Reading, Role
 from kgbuild.results import vocabulary as words
 from kgbuild.results.context import Context
 from kgbuild.results.entries import Entry
-from kgbuild.results.ownership import ReadTable, is_marked_own, is_reproduced
+from kgbuild.results.ownership import ReadTable, is_described, is_marked_own, is_reproduced
 from kgbuild.results.text import sentences, squeeze
 
 _VARIATION = re.compile(
@@ -15,7 +15,8 @@ _VARIATION = re.compile(
     r"(?:method|model|approach|algorithm|data|bench|system|task|categor|class|lang|metric|split))"
 )
 _ALL_RERUN = re.compile(
-    r"(?i)\b(?:all|every|the) (?:\w+ ){0,2}(?:baselines|methods|models|results|benchmarks|numbers)\b"
+    r"(?i)\b(?:all|every|the) (?:\w+ ){0,2}(?:baselines|methods|models|results|benchmarks"
+    r"|numbers)\b"
     r".{0,40}\b(?:re-?(?:produced|implemented|run|trained|evaluated)|our own (?:evalu|implem))"
     r"|^[^.]{0,40}\bre-?(?:evaluation|implementation|production)s?\b"
     r"|\bwe re-?(?:produce|implement|run|ran|train|evaluate)\w* (?:all|the baselines)"
@@ -130,12 +131,18 @@ def _is_ablation_table(table: ReadTable, rivals: set[str]) -> bool:
         return False
     varied = _VARIATION.search(context.lead) or all(e.unnamed and not e.size for e in entries)
     ticked = sum(entry.ticked for entry in entries) > 1 and len({e.stem for e in entries}) < 3
-    return bool(varied or ticked or any(map(words.ABLATION.search, context.headings)))
+    # Rows that describe rather than name, and of which none is marked as ours, vary one method.
+    described = not others and all(is_described(entry, context) for entry in entries)
+    return bool(varied or ticked or described or any(map(words.ABLATION.search, context.headings)))
 
 
 def _all_rerun(context: Context) -> bool:
     nearby = (context.caption, context.paragraphs, context.paper.section_text(context.section))
     said = sentences(
-        "\n".join(text for text in nearby if re.search(r"\b[Rr]e-?[prite]|our own", text))
+        "\n".join(
+            text
+            for text in nearby
+            if re.search(r"(?i)\bre-?(?:pro|imp|r[au]n|tra|eva)|our own", text)
+        )
     )
     return any(_ALL_RERUN.search(text) and not re.search(r"[*∗†‡]", text) for _, text in said)

@@ -66,7 +66,7 @@ def _may_be_score(number: Number) -> bool:
 
 
 def _is_name(text: str, context: Context) -> bool:
-    named = len(text) > 3 and context.names.describe(text).dataset == text
+    named = len(text) > 2 and context.names.describe(text).dataset == text
     return bool(words.OWN.search(text)) or named
 
 

@@ -16,7 +16,8 @@ _MEASURE = (
 # A group's name is the cue. Those that end in "_defined" read the long form before "(X)".
 _BEFORE = re.compile(
     rf"""\b(?:(?P<our>(?:[Oo]ur|proposed)(?:\ {_WHOLE},?)?)
-    |(?P<named>(?:called|named|dubbed|termed|coined|namely|(?:call|name|dub)\ (?:it|this)|refer\w*\ to\ as)(?:\ as)?,?)
+    |(?P<named>(?:called|named|dubbed|termed|coined|namely
+      |(?:call|name|dub)\ (?:it|this)|refer\w*\ to\ as)(?:\ as)?,?)
     |(?P<proposed>(?:propose|present|introduce|develop|release)s?)
     |(?P<rival>than|outperforms?|compared\ (?:to|with)|[Uu]nlike|[Ff]ollowing|such\ as|e\.g\.,?)
     |(?P<used>use|adopt|using|based\ on|standard|original|vanilla|pre-?trained)

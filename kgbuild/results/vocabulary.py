@@ -12,20 +12,27 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 _METRIC_KINDS: Final = r"""
     (?:top_\d+|rank_\d+|macro|micro|mean|average[d]?|avg\.?|weighted|overall|balanced|median|
-       word|character|phone(?:me)?|equal|classification|absolute|squared?|root|relative|pixel|
-       joint|goal|execution|(?:un)?labell?ed|normali[sz]ed|angular|end_point|box|mask|frame|video)_"""
+    word|character|phone(?:me)?|equal|classification|absolute|squared?|root|relative|pixel|
+    joint|goal|execution|(?:un)?labell?ed|normali[sz]ed|angular|end_point|box|mask|frame|
+    video)_
+    """
 _METRIC_NAMES: Final = r"""
-    accurac(?:y|ies)|[mb]?accu?\.?|error_rates?|errors?|err\.|precision|recall|
-    f_(?:1|0\.5)(?:_(?:score|measure)s?)?|f_(?:score|measure)s?|(?:sacre)?bleu|rouge(?:_(?:l|su4))?|meteor|spider(?-i:(?<=Er))|moda|modp|mof|au_roc|au_pr|
-    cider(?:_d)?|chrf|bertscore|bleurt|perplexit(?:y|ies)|ppl|psnr|(?:ms_)?ssim|lpips|niqe|[sr]?fid|fvd|
-    inception_scores?|[mc]?iou|jaccard|dice|dsc|(?:roc_|pr_)?auc(?:_(?:roc|pr))?|auroc|auprc?|mrr|n?dcg|
-    hits?(?=_@)|hit_(?:rate|ratio)|pass(?=_@)|me?dr|mnr|me(?:di)?an_r(?:ank)?|edit_dist\w*|[rph](?=@)|hr(?=@)|top_[15]|rank_\d+|
-    mase|mae|r?mse|s?mape|nme|wer|cer|eer|exact_match|nll|bpc|bpd|bits_(?:per|/)_(?:dim\w*|char\w*|byte)|
-    (?:negative_)?log_likelihoods?|(?:pa_|[pn]_)?mpjpe|pckh?|epe|mota|motp|idf1|hota|pesq|e?stoi|
-    (?:si_)?s[dn]ri?|nmi|mcc|(?:spearman|pearson|matthews?|kendall)(?:['’]?s)?(?:_corr(?:elations?|\.)?)?|
+    accurac(?:y|ies)|[mb]?accu?\.?|error_rates?|errors?|err\.|precision|recall|f_(?:1|
+    0\.5)(?:_(?:score|measure)s?)?|f_(?:score|measure)s?|(?:sacre)?bleu|rouge(?:_(?:l|su4))?|
+    meteor|spider(?-i:(?<=Er))|moda|modp|mof|au_roc|au_pr|cider(?:_d)?|chrf|bertscore|bleurt|
+    perplexit(?:y|ies)|ppl|psnr|(?:ms_)?ssim|lpips|niqe|[sr]?fid|fvd|inception_scores?|
+    [mc]?iou|jaccard|dice|dsc|(?:roc_|pr_)?auc(?:_(?:roc|pr))?|auroc|auprc?|mrr|n?dcg|
+    hits?(?=_@)|hit_(?:rate|ratio)|pass(?=_@)|me?dr|mnr|me(?:di)?an_r(?:ank)?|edit_dist\w*|
+    [rph](?=@)|hr(?=@)|top_[15]|rank_\d+|mase|mae|r?mse|s?mape|nme|wer|cer|eer|exact_match|
+    nll|bpc|bpd|bits_(?:per|/)_(?:dim\w*|char\w*|byte)|(?:negative_)?log_likelihoods?|(?:pa_|
+    [pn]_)?mpjpe|pckh?|epe|mota|motp|idf1|hota|pesq|e?stoi|(?:si_)?s[dn]ri?|nmi|mcc|
+    (?:spearman|pearson|matthews?|kendall)(?:['’]?s)?(?:_corr(?:elations?|\.)?)?|
     correlations?|srcc|srocc|plcc|(?:success|win|solve|pass|detection|recognition)_rates?|
-    sensitivity(?=_and_spec)|specificity|chamfer_distance|hausdorff_distance|krcc|elbo|regret|(?:average|mean|episodic|normali[sz]ed|total|cumulative)_(?:returns?|rewards?)|normali[sz]ed_scores?|(?:test|validation)_loss|smatch|ece|fpr|tpr|
-    (?-i:m?AP|MAP|EM|[UL]AS|PQ|NDS|ARI|MOS|TER|SPICE|SPL|SARI|(?:min)?[AF]DE|OA|BPB|CMC)"""
+    sensitivity(?=_and_spec)|specificity|chamfer_distance|hausdorff_distance|krcc|elbo|regret|
+    (?:average|mean|episodic|normali[sz]ed|total|cumulative)_(?:returns?|rewards?)|
+    normali[sz]ed_scores?|(?:test|validation)_loss|smatch|ece|fpr|tpr|(?-i:m?AP|MAP|EM|[UL]AS|
+    PQ|NDS|ARI|MOS|TER|SPICE|SPL|SARI|(?:min)?[AF]DE|OA|BPB|CMC)
+    """
 METRIC: Final = _words(
     rf"(?:{_METRIC_NAMES})(?:_@_(?:\d*\.?\d+|[kn])|-?\d{{1,2}}(?![\d.%]))?"
     r"(?:\)?_(?:accuracy|error(?:_rate)?|acc\.?))?(?!\d)"
@@ -34,7 +41,8 @@ METRIC: Final = _words(
 METRIC_KIND: Final = _words(rf"(?:{_METRIC_KINDS}){{1,3}}$")
 # Too short or too common to trust in a sentence, but plain as a heading.
 METRIC_HEADING: Final = re.compile(
-    r"(?:[PRF]|(?i:pass@|top.?\d+)|[BR]-?[1-4L]|R-?(?:5|10)|RG-?[12L]|B@\d|R\^?[2²]|IS|KID|SR|CD|EMD|[SR]Q|AR|PER|DER|J&F|ρ|τ|"
+    r"(?:[PRF]|(?i:pass@|top.?\d+)|[BR]-?[1-4L]|R-?(?:5|10)|RG-?[12L]|B@\d|R\^?[2²]|IS|KID|SR|CD"
+    r"|EMD|[SR]Q|AR|PER|DER|J&F|ρ|τ|"
     r"(?i:prec?|rec|err|score|loss|sens?|sensitivity|spec|corr|success|reward|return|kappa|"
     r"abs ?rel|sq ?rel|rel|rms|log ?10|m?ap ?[sml]|m?ap ?(?:bb|box|mask|mk?|b)\w*|"
     r"δ.{0,12}|[mfs]ax ?f\w?|[fse] ?[αβξϕφm]\w?))\.?"
@@ -46,17 +54,20 @@ BETTER: Final = _words(
 
 SIZE: Final = _words(r"params?\.?|parameters?|paras?\.?|model_size|\#_p|weights")
 NOT_A_SCORE: Final = _words(
-    r"""params?|parameters?|paras?|[gmtbk]?flops?|[gm]?macs?|[gm]?m(?:ult)?_adds?|sizes?|(?:run_)?times?|
-    latency|speed(?:_up)?|throughput|fps|hz|memory|mem|storage|costs?|[gtc]pus?|hours?|days|
-    ms|secs?|seconds|[mg]b|years?|venue|epochs?|iter(?:ation)?s?|steps|batch|lr|(?:learning|sampl\w+)_rate|
-    weight_decay|momentum|warm_?up|layers|heads|dims?|dimensions?|channels|width|hidden|
-    resolution|vocab(?:ulary)?|length|len|number|num|count|no\.|
-    p_values?|std|stdev|deviation|variance|
-    improve(?:ments?)?|impro?v?|gains?|diff(?:erence)?|gap|drop|delta|increase|decrease|reduction"""
+    r"""
+    params?|parameters?|paras?|[gmtbk]?flops?|[gm]?macs?|[gm]?m(?:ult)?_adds?|sizes?|
+    (?:run_)?times?|latency|speed(?:_up)?|throughput|fps|hz|memory|mem|storage|costs?|
+    [gtc]pus?|hours?|days|ms|secs?|seconds|[mg]b|years?|venue|epochs?|iter(?:ation)?s?|steps|
+    batch|lr|(?:learning|sampl\w+)_rate|weight_decay|momentum|warm_?up|layers|heads|dims?|
+    dimensions?|channels|width|hidden|resolution|vocab(?:ulary)?|length|len|number|num|count|
+    no\.|p_values?|std|stdev|deviation|variance|improve(?:ments?)?|impro?v?|gains?|
+    diff(?:erence)?|gap|drop|delta|increase|decrease|reduction
+    """
 )
 # These name a count or a hyper-parameter only when they stand alone.
 NOT_A_SCORE_ALONE: Final = re.compile(
-    r"#.*|.*[Δ∆△].*|[a-zα-ορ-ω]|[NKLTHD]|(?i:depth|layer|blocks?|frames?|views?|crops?|clips?|shots?|"
+    r"#.*|.*[Δ∆△].*|[a-zα-ορ-ω]|[NKLTHD]|(?i:depth|layer|blocks?|frames?|views?|crops?|clips?"
+    r"|shots?|"
     r"tokens|words|sentences|documents|docs|images|videos|samples|examples|instances|classes|"
     r"categories|nodes|edges|features|entities|relations|users|items|interactions|questions|"
     r"density|sparsity|dropout|stride|kernel|input|res\.?|scale|seed|id|index|row|ref\.?|rank|"
@@ -71,26 +82,34 @@ SPLITS: Final = {
     ),
 }
 SPLIT_IN_PROSE: Final = _words(
-    r"""(?<!cross[-\x20])(?:test_(?:dev|std)|minival|val_?20\d\d|
-    (?:dev(?:elopment)?|val(?:idation)?|test(?:ing)?)(?=\)?(?:\x20(?:and|/)\x20\w+)?_
-      (?:sets?|splits?|data(?:sets?)?|server|results?|accurac|error|perplex|performance|scores?|f1))|
-    dev|val|(?-i:(?<=[\dA-Z]\x20)test)|(?<=and\x20)test|(?<=/)test)"""
+    r"""
+    (?<!cross[-\x20])(?:test_(?:dev|std)|minival|val_?20\d\d|(?:dev(?:elopment)?|
+    val(?:idation)?|test(?:ing)?)(?=\)?(?:\x20(?:and|/)\x20\w+)?_(?:sets?|splits?|
+    data(?:sets?)?|server|results?|accurac|error|perplex|performance|scores?|f1))|dev|val|
+    (?-i:(?<=[\dA-Z]\x20)test)|(?<=and\x20)test|(?<=/)test)
+    """
 )
 SETTING: Final = _words(
-    r"""(?:\d+_way,?_)?(?:\d+|zero|one|five|few)_shots?|\d+_way|ensembles?|single_(?:model|crop|scale)|
-    (?:10|ten|multi)_crop|multi_scale_(?:test\w*|inference)|fine_?tun(?:ed|ing)|linear_(?:prob\w+|eval\w*)|
-    (?:(?:with|w/|no|without|w/o)_)?(?:extra|external|additional)_(?:training_)?data|
-    maj1?_@_(?:\d+|k)|chain_of_thought|cot|self_consistency|majority_voting|tool_(?:integrated|use)|(?:closed|open)_book|
+    r"""
+    (?:\d+_way,?_)?(?:\d+|zero|one|five|few)_shots?|\d+_way|ensembles?|single_(?:model|crop|
+    scale)|(?:10|ten|multi)_crop|multi_scale_(?:test\w*|inference)|fine_?tun(?:ed|ing)|
+    linear_(?:prob\w+|eval\w*)|(?:(?:with|w/|no|without|w/o)_)?(?:extra|external|
+    additional)_(?:training_)?data|maj1?_@_(?:\d+|k)|chain_of_thought|cot|self_consistency|
+    majority_voting|tool_(?:integrated|use)|(?:closed|open)_book|
     \d[\d.,]*_[%k]?_(?:of_(?:the_)?)?(?:labels|label(?:l)?ed)|best_of_(?:\d+|five|ten)|
-    transductive|inductive|re_?ranking"""
+    transductive|inductive|re_?ranking
+    """
 )
 AVERAGE: Final = re.compile(r"(?i:avg|ave|average|mean|overall|all|total|full)\.?")
 
 OWN: Final = _words(r"ours?|this_(?:work|paper|study)|(?:the_)?proposed")
 REPRODUCED: Final = _words(
-    r"""re_?(?:produc|implement|impl|run|ran|train|evaluat)\w*\.?|repro\.?|replicat\w+|
-    (?:our|my)_(?:own_)?(?:re_)?(?:impl\w*\.?|runs?|evaluation)|(?:implemented|run|trained|evaluated|obtained)_by_us|
-    we_(?:ran|run|implemented)|(?:released|official|public|open_source)_(?:code|implementation|checkpoint)s?"""
+    r"""
+    re_?(?:produc|implement|impl|run|ran|train|evaluat)\w*\.?|repro\.?|replicat\w+|(?:our|
+    my)_(?:own_)?(?:re_)?(?:impl\w*\.?|runs?|evaluation)|(?:implemented|run|trained|evaluated|
+    obtained)_by_us|we_(?:ran|run|implemented)|(?:released|official|public|
+    open_source)_(?:code|implementation|checkpoint)s?
+    """
 )
 REMOVAL: Final = re.compile(r"^[-−–—] ?\w|\bw/o\b|\bwithout\b|\bremov|\bwo/", re.IGNORECASE)
 EXTENSION: Final = re.compile(r"[-−–—+↪→&] ?\S|w/|(?:with|without|plus) ", re.IGNORECASE)
@@ -98,20 +117,29 @@ TICK: Final = re.compile(r"[✓✔√☑•●]+|(?i:yes|y)")
 CROSS: Final = re.compile(r"[✗✘×✕☓○x]+|(?i:no|n)")
 
 ABLATION: Final = _words(
-    r"""ablat\w+|(?:effects?|impacts?|influences?|effectiveness|contributions?|importance|role|choices?)_of|
-    sensitivity_(?:to|of|analysis|study)|varying|component_analysis|design_choices|variants_of|variations?_(?:of|on)"""
+    r"""
+    ablat\w+|(?:effects?|impacts?|influences?|effectiveness|contributions?|importance|role|
+    choices?)_of|sensitivity_(?:to|of|analysis|study)|varying|component_analysis|
+    design_choices|variants_of|variations?_(?:of|on)
+    """
 )
 RESULTS: Final = _words(
-    r"""results?|performances?|compar\w+|evaluat\w+|scores?|ablat\w+|state_of_the_art|sota|
-    baselines?|outperforms?|benchmark(?:ing)?|best|effects?|impact"""
+    r"""
+    results?|performances?|compar\w+|evaluat\w+|scores?|ablat\w+|state_of_the_art|sota|
+    baselines?|outperforms?|benchmark(?:ing)?|best|effects?|impact
+    """
 )
 NOT_RESULTS: Final = _words(
-    r"""statistics?|stats|hyper_?param\w+|(?:architectur\w+|network|model|training|implementation)_
-    (?:details|configurations?|specifications?|settings)|
-    (?:summary|overview|details|descriptions?|characteristics|properties|comparisons?|sizes?|list)_(?:of|for)_
-    (?:[\w-]+\x20){0,4}(?:data_?sets?|corpora|corpus|benchmarks)(?=_(?:used|in\x20|[.,:]|$))|
-    (?:^|(?<=^the\x20))(?:number|distribution|counts?|configurations?|architectures?|notations?|data_?sets?_used)|
-    confusion_matrix|frequenc(?:y|ies)(?!_domain)|search_space|p_values|(?:run(?:ning)?|inference|training|computation(?:al)?|execution)_(?:times?|costs?|speed)"""
+    r"""
+    statistics?|stats|hyper_?param\w+|(?:architectur\w+|network|model|training|
+    implementation)_(?:details|configurations?|specifications?|settings)|(?:summary|overview|
+    details|descriptions?|characteristics|properties|comparisons?|sizes?|list)_(?:of|
+    for)_(?:[\w-]+\x20){0,4}(?:data_?sets?|corpora|corpus|benchmarks)(?=_(?:used|in\x20|[.,:]|
+    $))|(?:^|(?<=^the\x20))(?:number|distribution|counts?|configurations?|architectures?|
+    notations?|data_?sets?_used)|confusion_matrix|frequenc(?:y|ies)(?!_domain)|search_space|
+    p_values|(?:run(?:ning)?|inference|training|computation(?:al)?|execution)_(?:times?|
+    costs?|speed)
+    """
 )
 
 # What a column of labels holds, by its heading.
@@ -121,7 +149,8 @@ LABEL_HEADINGS: Final = {
         r"backbones?|encoders?|net|venue|publication|pub|source|year|type|category|modality"
     ),
     "method": _words(
-        r"methods?|models?|systems?|approach(?:es)?|algorithms?|architectures?|arch|networks?|variants?|detectors?|trackers?|agents?"
+        r"methods?|models?|systems?|approach(?:es)?|algorithms?|architectures?|arch|networks?"
+        r"|variants?|detectors?|trackers?|agents?"
     ),
     "setting": _words(
         r"settings?|shots?|pre_?train\w*|train\w*|supervision|protocol|prompt\w*|extra|pt|external"
@@ -132,18 +161,22 @@ LABEL_HEADINGS: Final = {
     "metric": _words(r"metrics?|measures?"),
     "task": _words(r"tasks?"),
     "subset": _words(
-        r"languages?|lang|class(?:es)?|categories|subsets?|domains?|subjects?|scale|horizon|scenes?|sequences?|splits?"
+        r"languages?|lang|class(?:es)?|categories|subsets?|domains?|subjects?|scale|horizon"
+        r"|scenes?|sequences?|splits?"
     ),
 }
 CITATION: Final = re.compile(
-    r"(?<!@) ?\[[^\[\].]*(?:al\.[^\[\].]*)*[\d?][a-z]?\]| ?\([^()]*(?:(?:[a-z.,] ?|(?<=\())(?:19|20)\d\d[a-z]?|et al\.?)\)"
+    r"(?<!@) ?\[[^\[\].]*(?:al\.[^\[\].]*)*[\d?][a-z]?\]| ?\([^()]*(?:(?:[a-z.,] ?|(?<=\())(?:19"
+    r"|20)\d\d[a-z]?|et al\.?)\)"
 )
 DIFFERENCE: Final = re.compile(
-    r"(?i)(?:(?:relative|absolute|abs\.?|rel\.?|avg\.?|%) )?(?:[Δ∆△]|improv\w*\.?|gains?|diff(?:erence)?\.?|p-value)"
+    r"(?i)(?:(?:relative|absolute|abs\.?|rel\.?|avg\.?|%) )?(?:[Δ∆△]|improv\w*\.?|gains?"
+    r"|diff(?:erence)?\.?|p-value)"
     r"(?: ?\(.*\)| ?%| (?:over|vs\.?) .*)?"
 )
 COST: Final = _words(
-    r"[gmtbk]?flops?|[gm]?macs?|(?:run_)?times?|latency|speed|throughput|fps|memory|venue|publication|pub|year|ref\w*"
+    r"[gmtbk]?flops?|[gm]?macs?|(?:run_)?times?|latency|speed|throughput|fps|memory|venue"
+    r"|publication|pub|year|ref\w*"
 )
 COST_UNIT: Final = re.compile(
     r"\((?:m?s|sec\w*|min(?:ute)?s?|h|hours?|[MG]i?B|FPS|fps|\w+/s(?:ec)?)\)$"
@@ -153,7 +186,8 @@ SETTING_AFTER_NAME: Final = re.compile(
     rf"(?:{CITATION.pattern})? \((?:\d+|zero)-shot(?:, [\w@ ]+)?\)(?: with maj1?@\d+)?"
 )
 _LANGUAGE: Final = (
-    "(?:English|German|French|Spanish|Dutch|Italian|Portuguese|Romanian|Russian|Czech|Finnish|Turkish"
+    "(?:English|German|French|Spanish|Dutch|Italian|Portuguese|Romanian|Russian|Czech|Finnish"
+    "|Turkish"
     "|Arabic|Chinese|Japanese|Korean|Vietnamese|Hindi|Polish|Swedish)"
 )
 LANGUAGES: Final = re.compile(rf"\b{_LANGUAGE}(?:(?:-to-| to | ?[-–→↔] ?){_LANGUAGE})?\b")
@@ -162,8 +196,10 @@ ADDITION: Final = re.compile(r"(?i)(?:(w/o|wo/|without)|w/|with\b|\+) ?\S.*")
 RUN_SUMMARY: Final = re.compile(r"(?i)(reported|published)|(max|maximum)|mean(?: ?± ?std)?")
 DIRECTION: Final = re.compile(r"[A-Za-z]{2} ?[-–] ?[A-Za-z]{2}|\w+ ?(?:[→⇒↔]|->) ?\w+")
 COMPARISON: Final = _words(
-    r"""state_of_the_art|sota|
-    (?:previous|prior|existing|other|baseline)_(?:\w+\x20)?(?:method|work|approach(?:e)?|model|system)s?"""
+    r"""
+    state_of_the_art|sota|(?:previous|prior|existing|other|baseline)_(?:\w+\x20)?(?:method|
+    work|approach(?:e)?|model|system)s?
+    """
 )
 # Rows that are no method of the authors', whether cited or not.
 NOBODYS: Final = re.compile(

@@ -84,7 +84,7 @@ def _labelled_documents(
 
 def _listed_entries(tables: list[ReadTable], values: set[float]) -> set[Entry]:
     """The entries whose scores PwC lists. Empty where it lists the paper's baselines too."""
-    listed = set()
+    listed: set[Entry] = set()
     for value in values:
         for table in tables:
             holders = [e for e in table.entries if any(r.value == value for r in e.readings)]
