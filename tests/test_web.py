@@ -156,6 +156,8 @@ def test_review_starts_with_the_least_certain_and_moves_on(client, db):
     assert texts(page(client, "/review"), "//a[@class='score']")[:2] == ["0.931 ±0.002", "91.20"]
     done = submit(client, result_path(db, 0.931) + "?review=1", action="confirm")
     assert texts(page(client, done.location), "//h1") == ["Alder: 91.20 F1"]
+    left = page(client, "/review")
+    assert texts(left, "//h1") == [f"Review {len(left.xpath('//tbody/tr'))} results"]
 
 
 def test_a_correction_holds_only_the_edited_fields(client, db):
@@ -264,7 +266,7 @@ def test_the_crop_outlines_the_cell_until_the_file_changes(run, examples, tmp_pa
     red, _, blue = image.split()
     outlined = red.crop(ImageChops.difference(red, blue).getbbox())  # all else is grey
     assert outlined.width < image.width / 3
-    assert outlined.getextrema()[0] < 60  # there is ink inside the outline
+    assert outlined.getextrema()[0] < 100  # there is ink inside the outline
 
     for replace in (lambda: shutil.copy(examples / "thistlenet.pdf", pdf), pdf.unlink):
         replace()

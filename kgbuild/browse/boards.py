@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from kgbuild.browse.wording import shorten
+from kgbuild.browse.wording import data_text, shorten
 from kgbuild.browse.words import tokens
 
 UNNAMED_METRIC = "score"
@@ -33,8 +33,7 @@ class Board(NamedTuple):
     @property
     def data(self) -> str:
         """The dataset with its subset, and with its split unless that is test."""
-        split = None if self.split == "test" else self.split
-        return ", ".join(filter(None, [self.dataset, self.subset, split]))
+        return data_text(self.dataset, self.subset, None if self.split == "test" else self.split)
 
     @property
     def title(self) -> str:

@@ -78,11 +78,18 @@ class Filters:
     ablations: bool = False
 
     def __post_init__(self) -> None:
+        if isinstance(self.roles, str):
+            object.__setattr__(self, "roles", (self.roles,))
         for role in self.roles:
             if role not in ROLES:
                 raise KgbuildError(f"{role!r} is not a role. Choose from {', '.join(ROLES)}.")
         if self.split not in (None, *SPLITS):
             raise KgbuildError(f"{self.split!r} is not a split. Choose from {', '.join(SPLITS)}.")
+
+    @property
+    def active(self) -> bool:
+        """Whether a board has other rows with these filters than without."""
+        return self != Filters(split=self.split)
 
     def keep(self, entries: list[Entry]) -> list[Entry]:
         for field, low, high in (
@@ -117,12 +124,15 @@ _RESULT = """
 """
 
 
-def board_entries(connection: Connection, board: Board, filters: Filters) -> list[Entry]:
-    """The board's rows that pass the filters, the best first."""
+def board_entries(
+    connection: Connection, board: Board, filters: Filters, first: int | None = None
+) -> list[Entry]:
+    """Those of the board's rows, or of its `first` so many, that pass the filters. Best first."""
     rows = connection.execute(
         f"SELECT {_RESULT}, e.paper_id, e.title, e.year, e.sources, e.conflict FROM entry_rows e"
-        " JOIN result_rows r USING (result_id) WHERE e.board_id = ? ORDER BY e.rank, e.result_id",
-        [board.board_id],
+        " JOIN result_rows r USING (result_id) WHERE e.board_id = ?"
+        " ORDER BY e.rank, e.result_id LIMIT ?",
+        [board.board_id, first or -1],
     )
     entries = list(map(Entry._make, rows))
     if filters.ablations:

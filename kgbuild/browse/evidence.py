@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from kgbuild.browse.boards import Board, get_board
 from kgbuild.browse.sql import Record, count, select, select_one
-from kgbuild.browse.wording import score_text
-from kgbuild.document import Box
+from kgbuild.browse.wording import data_text, score_text
+from kgbuild.document import Cell
 
 MOST_OTHERS = 20
 NEARBY_ROWS = 20  # of a long table, kept on each side of the marked row
@@ -39,7 +39,7 @@ class ShownTable:
     rows: dict[int, list[ShownCell]]  # by position: the cells that start in the row
     rules: tuple[int, ...]
     omitted: int  # rows left out of a long table
-    boxes: list[Box]  # of its cells, in a PDF
+    cells: list[Cell]  # all of them, as read
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def value_text(result: Record) -> str:
 
 def result_data(result: Record) -> str:
     """A result's dataset with its subset and split."""
-    return ", ".join(filter(None, [result["dataset"], result["subset"], result["split"]]))
+    return data_text(result["dataset"], result["subset"], result["split"])
 
 
 def place(result: Record) -> str:
@@ -146,7 +146,12 @@ def review_list(connection: Connection, limit: int, offset: int = 0) -> list[Rec
 
 
 def review_count(connection: Connection) -> int:
-    return count(connection, f"result_rows WHERE {_UNREVIEWED}")
+    # As a difference, both counts come from an index.
+    matched = "result_id IN (SELECT result_id FROM correction_matches)"
+    reviewed = count(
+        connection, f"result_rows WHERE {matched} AND +headline AND NOT ({_UNREVIEWED})"
+    )
+    return count(connection, "result_rows WHERE headline") - reviewed
 
 
 def _shown_table(connection: Connection, result: Record) -> ShownTable | None:
@@ -180,9 +185,8 @@ def _shown_table(connection: Connection, result: Record) -> ShownTable | None:
             )
             rows[row].append(shown)
     title = f"Table {table.number}".strip()
-    boxes = [cell.box for cell in table.cells if cell.box]
     omitted = len(grid) - len(kept)
-    return ShownTable(title, table.caption, table.notes, rows, table.rules, omitted, boxes)
+    return ShownTable(title, table.caption, table.notes, rows, table.rules, omitted, table.cells)
 
 
 def _run(flags: list[bool]) -> int:

@@ -48,8 +48,8 @@ def _ranking_table(ranking: Ranking, bibliography: Bibliography) -> str:
     header = ["\\#", "Method", *["Size"] * sized, *(_stacked(b.heading) for b in boards)]
     layout = "r" + _name_column(entry.name for entry in entries) + "r" * (len(header) - 2)
     caption = f"{ranking.board.title}, ranked by {ranking.board.metric_name}."
-    if len(ranking.rows) < len(ranking.entries):
-        caption += f" {len(ranking.rows)} of {len(ranking.entries)} results."
+    if len(ranking.rows) < ranking.total:
+        caption += f" {len(ranking.rows)} of {ranking.total} results."
     if len({entry.setting for entry in entries}) > 1:
         caption += " The settings differ."
     return _table(caption, layout, [header], body, marks)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from sqlite3 import Connection
 from typing import Any
 
@@ -41,12 +41,10 @@ class Ranking:
     board: Board
     metrics: list[Board]  # the columns: this board, then the others that the rows have scores on
     rows: list[RankedRow]  # the page that was asked for
-    entries: list[Entry]  # all that pass the filters, the best first
+    total: int  # rows that pass the filters
+    settings: Counter[str | None]  # how many of the ranked rows have each
+    conflicts: int
     relatives: list[Board]  # every board of this task and dataset
-
-    @property
-    def settings(self) -> Counter[str | None]:
-        return Counter(entry.setting for entry in self.entries)
 
     @property
     def notes(self) -> list[str]:
@@ -56,8 +54,8 @@ class Ranking:
             common = [f"{name or 'none stated'} ({n})" for name, n in settings.most_common(4)]
             more = f" and {len(settings) - 4} more" if len(settings) > 4 else ""
             notes.append(f"This ranking mixes settings: {'; '.join(common)}{more}.")
-        if conflicts := sum(entry.conflict for entry in self.entries):
-            notes.append(f"Papers disagree on the number in {counted(conflicts, 'row')}.")
+        if self.conflicts:
+            notes.append(f"Papers disagree on the number in {counted(self.conflicts, 'row')}.")
         return notes
 
     def dicts(self) -> list[Record]:
@@ -70,19 +68,28 @@ def leaderboard(
 ) -> Ranking:
     """Rank the board that loose words, or a board_id, name."""
     filters = filters or Filters()
-    return rank(connection, choose_board(connection, words, filters.split), filters, limit)
+    board = choose_board(connection, words, filters.split)
+    return rank(connection, board, filters, limit or None)
 
 
-def rank(
+def rank(connection: Connection, board: Board, filters: Filters, limit: int | None) -> Ranking:
+    """The board's first rows."""
+    if filters.active:
+        entries = board_entries(connection, board, filters)
+        total = len(entries)
+    else:  # spares reading the rest of a large board
+        entries, total = board_entries(connection, board, filters, limit), board.entries
+    return replace(rank_entries(connection, board, entries[:limit]), total=total)
+
+
+def rank_entries(
     connection: Connection,
     board: Board,
-    filters: Filters,
-    limit: int | None = None,
-    offset: int = 0,
+    entries: list[Entry],
+    page: slice | None = None,
     sort: str = "rank",
 ) -> Ranking:
     """`sort` is `rank` or a key of SORTS, with a minus before it for the reverse."""
-    entries = board_entries(connection, board, filters)
     ranks: dict[float, int] = {}
     for place, entry in enumerate(entries, 1):
         ranks.setdefault(entry.value, place)
@@ -95,12 +102,14 @@ def rank(
             _same_run(connection, entry, board, others),
             cite(connection, entry),
         )
-        for entry in _sorted(entries, sort)[offset:][:limit]
+        for entry in _sorted(entries, sort)[page or slice(None)]
     ]
     filled = Counter(board_id for row in rows for board_id in row.scores)
     columns = [other for other in others if filled[other.board_id]]
     columns.sort(key=lambda other: -filled[other.board_id])
-    return Ranking(board, [board, *columns], rows, entries, family)
+    settings = Counter(entry.setting for entry in entries)
+    conflicts = sum(entry.conflict for entry in entries)
+    return Ranking(board, [board, *columns], rows, len(entries), settings, conflicts, family)
 
 
 def as_rows(rankings: list[Ranking]) -> tuple[list[str], list[list[object]]]:

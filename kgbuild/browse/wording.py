@@ -40,6 +40,12 @@ def parse_size(text: str | None) -> float | None:
     return float(Decimal(found[1]) * _UNITS[found[2].upper()])
 
 
+def data_text(dataset: str | None, subset: str | None, split: str | None) -> str:
+    """Some datasets, such as `SQuAD1.1 dev`, have the split in their name."""
+    named = split in (dataset or "").lower().split()
+    return ", ".join(filter(None, [dataset, subset, None if named else split]))
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

@@ -47,7 +47,7 @@ def print_boards(
     elif format == Format.table or len(boards) < total:
         _print_shortfall(len(boards), total, "board")
         print_message("To rank one, give its dataset and any other words of its row.")
-    if filters != Filters(split=filters.split):
+    if filters.active:
         print_message("The filters apply to a ranking, not to this list.")
 
 
@@ -70,9 +70,9 @@ def print_rankings(rankings: list[Ranking], format: Format, bibtex: bool) -> Non
             _print_ranking(ranking, format)
         elif ranking.notes:
             print_message(" ".join([f"{ranking.board.title}:", *ranking.notes]))
-        if not ranking.entries:
+        if not ranking.total:
             print_message("No row passes the filters. Ablations need --all.")
-        _print_shortfall(len(ranking.rows), len(ranking.entries), "row")
+        _print_shortfall(len(ranking.rows), ranking.total, "row")
 
 
 def print_alternatives(rankings: list[Ranking], matches: list[Match]) -> None:

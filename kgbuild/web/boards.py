@@ -4,8 +4,8 @@ from flask import Blueprint, Response, render_template, request
 
 from kgbuild.browse import latex
 from kgbuild.browse.boards import get_board, select_boards
-from kgbuild.browse.entries import ROLES, Filters
-from kgbuild.browse.ranking import Ranking, as_rows, rank
+from kgbuild.browse.entries import ROLES, Entry, Filters, board_entries
+from kgbuild.browse.ranking import Ranking, as_rows, rank_entries
 from kgbuild.browse.sql import count
 from kgbuild.browse.wording import parse_size
 from kgbuild.browse.words import tokens
@@ -37,12 +37,12 @@ def boards() -> str:
 @blueprint.get("/board/<board_id>")
 def board(board_id: str) -> str:
     page = Page.asked()
-    ranking = _ranking(board_id, page.size, page.offset)
+    entries, ranking = _ranking(board_id, slice(page.offset, page.offset + page.size))
     return render_template(
         "board.html",
         ranking=ranking,
-        chart=chart.draw(ranking.entries, ranking.board.higher_is_better),
-        filtered=_filters() != Filters(),
+        chart=chart.draw(entries, ranking.board.higher_is_better),
+        filtered=_filters().active,
         sort=request.args.get("sort", "rank"),
         roles=ROLES,
         page=page,
@@ -51,7 +51,7 @@ def board(board_id: str) -> str:
 
 @blueprint.get("/board/<board_id>/download.<any(csv, tex, bib):suffix>")
 def download(board_id: str, suffix: str) -> Response:
-    ranking = _ranking(board_id, None if suffix == "csv" else latex.PAGE_ROWS)
+    _, ranking = _ranking(board_id, slice(None if suffix == "csv" else latex.PAGE_ROWS))
     if suffix == "csv":
         # Without the byte order mark, Excel reads the file in the system's old encoding.
         text = "\ufeff" + "".join(format_rows(*as_rows([ranking]), Format.csv))
@@ -67,10 +67,12 @@ def download(board_id: str, suffix: str) -> Response:
     )
 
 
-def _ranking(board_id: str, limit: int | None, offset: int = 0) -> Ranking:
+def _ranking(board_id: str, page: slice) -> tuple[list[Entry], Ranking]:
     with graph() as connection:
         shown = found(get_board(connection, board_id), "board")
-        return rank(connection, shown, _filters(), limit, offset, request.args.get("sort", "rank"))
+        entries = board_entries(connection, shown, _filters())
+        sort = request.args.get("sort", "rank")
+        return entries, rank_entries(connection, shown, entries, page, sort)
 
 
 def _filters() -> Filters:

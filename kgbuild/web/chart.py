@@ -4,11 +4,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from statistics import quantiles
 
 from kgbuild.browse.entries import Entry
 
 HEIGHT = 210
 MOST_POINTS = 400  # more would only overlap
+_FEWEST_FOR_STRAYS = 12
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ def draw(entries: Sequence[Entry], higher_is_better: bool) -> Chart | None:
     )
     if len(dated) < 2:
         return None
+    total, dated = len(dated), _without_strays(dated, sign)
     first, last = dated[0][0], dated[-1][0]
     values = [entry.value for _, entry in dated]
     levels = _round_levels(min(values), max(values))
@@ -72,8 +75,17 @@ def draw(entries: Sequence[Entry], higher_is_better: bool) -> Chart | None:
         steps=steps,
         years=[(across(year), year) for year in years],
         levels=[(down(level), f"{level:g}") for level in levels],
-        total=len(dated),
+        total=total,
     )
+
+
+def _without_strays(dated: list[tuple[int, Entry]], sign: int) -> list[tuple[int, Entry]]:
+    """A score far worse than the rest would flatten the chart. One that was once the best stays."""
+    if len(dated) < _FEWEST_FOR_STRAYS:
+        return dated
+    low, _, high = quantiles(sign * entry.value for _, entry in dated)
+    worst = min(low - 4 * (high - low), sign * dated[0][1].value)
+    return [(year, entry) for year, entry in dated if sign * entry.value >= worst]
 
 
 def _round_levels(low: float, high: float) -> list[float]:

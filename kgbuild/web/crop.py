@@ -4,6 +4,7 @@ import io
 import json
 import threading
 from pathlib import Path
+from typing import NamedTuple
 
 import pypdfium2
 from PIL import ImageDraw
@@ -14,51 +15,71 @@ from kgbuild.document import Box
 from kgbuild.read.discover import format_of
 from kgbuild.read.source import Source
 
-PIXELS_PER_POINT = 2.5
-MOST_PIXELS = 1600  # along either side
-# Points kept around a table or a sentence; above and below there is room for a caption.
-_BESIDE, _AROUND = 14, 44
+PIXELS_PER_POINT = 3
+CSS_PIXELS_PER_POINT = 1.8
+MOST_PIXELS = 1500  # along either side
+_MARGIN = 9  # points kept around a table
+_CONTEXT = 30  # and above and below a sentence
 _OUTLINE, _TINT = (217, 72, 15, 255), (255, 200, 0, 60)
 _PDFIUM = threading.Lock()  # it is not thread-safe
 
 
-def region(details: ResultDetails) -> Box | None:
+class Region(NamedTuple):
+    box: Box
+    turn: int  # degrees anticlockwise that set a sideways table upright
+
+    @property
+    def css_width(self) -> int:
+        box = self.box
+        points = box.bottom - box.top if self.turn else box.right - box.left
+        return round(points * CSS_PIXELS_PER_POINT)
+
+
+def region(details: ResultDetails) -> Region | None:
     """What to show, or None unless the paper is a PDF that is still as it was ingested."""
     result = details.result
     if not result["box"] or not _is_ingested_pdf(result):
         return None
-    boxes = [_marked(details), *(details.table.boxes if details.table else [])]
-    boxes = [box for box in boxes if box.page == result["page"]]
-    return Box(
+    cells = details.table.cells if details.table else []
+    placed = [(cell, cell.box) for cell in cells if cell.box and cell.box.page == result["page"]]
+    boxes = [_marked(details), *(box for _, box in placed)]
+    around = _MARGIN if details.table else _CONTEXT
+    box = Box(
         result["page"],
-        min(box.left for box in boxes) - _BESIDE,
-        min(box.top for box in boxes) - _AROUND,
-        max(box.right for box in boxes) + _BESIDE,
-        max(box.bottom for box in boxes) + _AROUND,
+        min(box.left for box in boxes) - _MARGIN,
+        min(box.top for box in boxes) - around,
+        max(box.right for box in boxes) + _MARGIN,
+        max(box.bottom for box in boxes) + around,
     )
+    line = sorted(
+        (c.col, b.left, b.top) for c, b in placed if (c.row, c.row_span) == (result["row"], 1)
+    )
+    across, down = (line[-1][i] - line[0][i] if line else 0 for i in (1, 2))
+    return Region(box, 0 if abs(down) <= abs(across) else 90 if down > 0 else -90)
 
 
 def render(details: ResultDetails) -> bytes | None:
-    if (shown := region(details)) is None:
+    if (found := region(details)) is None:
         return None
+    shown = found.box
     with _PDFIUM, pypdfium2.PdfDocument(details.result["source_path"]) as pdf:
         page = pdf[shown.page - 1]
         width, height = page.get_size()
         left, top = max(shown.left, 0), max(shown.top, 0)
         right, bottom = min(shown.right, width), min(shown.bottom, height)
-        if min(right - left, bottom - top) < _BESIDE:  # the table stands off the page
+        if min(right - left, bottom - top) < _MARGIN:  # the table stands off the page
             return None
         scale = min(PIXELS_PER_POINT, MOST_PIXELS / max(right - left, bottom - top))
         bitmap = page.render(scale=scale, crop=(left, height - bottom, width - right, top))
         image = bitmap.to_pil().convert("RGB")
         bitmap.close()
     box = _marked(details)
-    corners = (box.left - left - 3, box.top - top - 2, box.right - left + 3, box.bottom - top + 2)
+    corners = (box.left - left - 2, box.top - top - 1, box.right - left + 2, box.bottom - top + 1)
     ImageDraw.Draw(image, "RGBA").rounded_rectangle(
         [corner * scale for corner in corners], radius=4, fill=_TINT, outline=_OUTLINE, width=3
     )
     output = io.BytesIO()
-    image.save(output, "PNG", compress_level=1)
+    image.rotate(found.turn, expand=True).save(output, "PNG", compress_level=1)
     return output.getvalue()
 
 
