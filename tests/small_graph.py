@@ -36,9 +36,7 @@ def paper(number, title, authors, year, scores, text="", references=()):
             printed=printed,
             method=method,
             method_text=method,
-            table_id="t1",
-            row=row,
-            col=col,
+            **({} if "sentence" in stated else {"table_id": "t1", "row": row, "col": col}),
             **{f"{type}_text": wording for type, wording in board.items()},
             **stated,
         )
@@ -125,7 +123,7 @@ def papers():
             score("Fir", "35.0", MATHS, params=7e9, setting="8-shot"),
             score("Fir", "58.2", MATHS, params=65e9, setting="8-shot"),
             score("Fir", "61.0", MATHS, params=65e9, setting="18-shot"),
-            score("Firefly", "12.0", MATHS),
+            score("Firefly", "12.0", MATHS, sentence="After 112.0 hours it gets 12.0.", section=0),
             score("Fir", "47.3", MATHS | {"dataset": "MMLU"}, params=7e9, setting="5-shot"),
         ],
     )

@@ -118,6 +118,7 @@ def test_filters(rows, arguments, values):
         ("leaderboard gsm8k --split dev", "has the dev split"),
         ("leaderboard --bibtex", "needs one board"),
         ("leaderboard " + "word " * 30, "Too many words"),
+        ("search " + "word " * 101, "Too many words"),
         ("compare", "at least one"),
         ("compare -d cifar", "CIFAR-100"),
         ("compare -m nothing", "None of these methods"),
@@ -238,6 +239,11 @@ def test_show_marks_the_cell_of_the_id_that_a_board_prints(cli):
     assert re.findall(r"(\w+) +»(.*)«", text) == [("Alder", "90.8")]
 
 
+def test_show_marks_the_number_in_a_sentence(cli, rows):
+    result_id = rows("leaderboard", "gsm8k")[-1]["result_id"]
+    assert "After 112.0 hours it gets »12.0«." in cli("show", result_id).stdout
+
+
 def test_show_gives_a_results_other_sources_and_conflicts(cli, rows):
     ids = {row["F1"]: row["result_id"] for row in rows("leaderboard", "conll03")}
     assert re.search(
@@ -269,7 +275,9 @@ def test_search_covers_boards_entities_titles_and_text(rows):
     assert pick(rows("search", "dogwood"), "name") == [("Cypress and Its Rivals",)]
 
 
-@pytest.mark.parametrize("words", ['"', "a AND", "NEAR(", "title:x*", "^-", "\udcff é", MARKUP])
+@pytest.mark.parametrize(
+    "words", ['"', "a AND", "NEAR(", "title:x*", "^-", "a " * 50, "\udcff é", MARKUP]
+)
 def test_search_takes_any_text_as_words(cli, words):
     assert cli("search", words).exit_code == 0
 

@@ -9,6 +9,7 @@ import sys
 from contextlib import closing, contextmanager
 
 import lxml.html
+import pypdfium2
 import pytest
 import requests
 from PIL import Image, ImageChops
@@ -256,16 +257,23 @@ def test_serve_explains_a_port_in_use_and_a_missing_database(run, small_db):
     assert "kgbuild ingest" in run("serve").stderr
 
 
-def test_the_crop_outlines_the_cell_until_the_file_changes(run, examples, tmp_path):
-    pdf = shutil.copy(examples / "marrowspan.pdf", tmp_path / "paper.pdf")
+@pytest.mark.parametrize("rotation", [0, 90, 270])
+def test_the_crop_outlines_the_cell_until_the_file_changes(run, examples, tmp_path, rotation):
+    pdf = tmp_path / "paper.pdf"
+    with pypdfium2.PdfDocument(examples / "marrowspan.pdf") as document:
+        for sheet in document:
+            sheet.set_rotation(rotation)
+        document.save(pdf)
     assert run("ingest", pdf, "--jobs", 1, "--device", "cpu").exit_code == 0
     client = create_app(tmp_path / "kgbuild.db", timeout=30).test_client()
     path = result_path(tmp_path / "kgbuild.db", "93.41 and table_id is not null")
 
     image = Image.open(io.BytesIO(client.get(path + "/crop.png").data))
     red, _, blue = image.split()
-    outlined = red.crop(ImageChops.difference(red, blue).getbbox())  # all else is grey
-    assert outlined.width < image.width / 3
+    box = ImageChops.difference(red, blue).getbbox()  # all else is grey
+    outlined = red.crop(box)
+    assert outlined.height < outlined.width < image.width / 3
+    assert box[1] > image.height * 0.7  # the last row of an upright table
     assert outlined.getextrema()[0] < 100  # there is ink inside the outline
 
     for replace in (lambda: shutil.copy(examples / "thistlenet.pdf", pdf), pdf.unlink):

@@ -3,12 +3,14 @@
 import re
 from dataclasses import dataclass
 from sqlite3 import Connection
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from kgbuild.browse.boards import Board, get_board
 from kgbuild.browse.sql import Record, count, select, select_one
 from kgbuild.browse.wording import data_text, score_text
-from kgbuild.document import Cell
+
+if TYPE_CHECKING:
+    from kgbuild.document import Cell
 
 MOST_OTHERS = 20
 NEARBY_ROWS = 20  # of a long table, kept on each side of the marked row
@@ -39,7 +41,7 @@ class ShownTable:
     rows: dict[int, list[ShownCell]]  # by position: the cells that start in the row
     rules: tuple[int, ...]
     omitted: int  # rows left out of a long table
-    cells: list[Cell]  # all of them, as read
+    cells: "list[Cell]"  # all of them, as read
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,12 @@ from kgbuild.browse.boards import by_benchmark
 from kgbuild.browse.finding import match_boards
 from kgbuild.browse.sql import Record, select
 from kgbuild.browse.wording import counted
-from kgbuild.browse.words import tokens
+from kgbuild.browse.words import MOST_TOKENS, tokens
+from kgbuild.errors import KgbuildError
 from kgbuild.formats import as_text
 
 DEFAULT_HITS = 10
+MOST_WORDS = 100
 MOST_RANKED = 2000  # a word that more papers hold is ranked among this many of them
 _WORD = re.compile(r"[^\W_]+")
 _CONTEXT = 70  # characters on each side of the first word found
@@ -29,10 +31,10 @@ def search(connection: Connection, words: str, limit: int = DEFAULT_HITS) -> lis
     if not _WORD.search(words):
         return []
     hits = []
-    matches = match_boards(connection, words)
+    matches = match_boards(connection, words) if len(tokens(words)) <= MOST_TOKENS else []
     for boards in by_benchmark(match.board for match in matches)[:limit]:
         metrics = ", ".join(board.metric_name for board in boards[:4])
-        detail = f"{metrics}; {counted(boards[0].entries, 'result')}"
+        detail = f"{metrics}; {counted(boards[0].entries, 'row')}"
         hits.append(Hit("board", boards[0].board_id, boards[0].title, detail))
     for entity in find_entities(connection, words, limit):
         detail = counted(entity["papers"], "paper")
@@ -90,6 +92,8 @@ def word_pattern(words: str) -> re.Pattern[str]:
 
 def _all_of(terms: list[str]) -> str:
     """Quoted, so that no word is read as an operator. The last may be unfinished."""
+    if len(terms) > MOST_WORDS:
+        raise KgbuildError(f"Too many words: give at most {MOST_WORDS}.")
     quoted = " ".join(f'"{term}"' for term in terms or [""])
     return quoted + "*" if terms and len(terms[-1]) >= 3 and terms[-1].isalpha() else quoted
 

@@ -29,7 +29,7 @@ def ranking_tables(rankings: Sequence[Ranking]) -> str:
 
 
 def _ranking_table(ranking: Ranking, bibliography: Bibliography) -> str:
-    boards = ranking.metrics[:MOST_METRICS]
+    boards = ranking.main_metrics[:MOST_METRICS]
     entries = [row.entry for row in ranking.rows]
     marks = footnotes(entries)
     sized = any(entry.params for entry in entries)

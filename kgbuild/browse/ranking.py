@@ -21,6 +21,7 @@ SORTS: dict[str, Callable[[Entry], Any]] = {
     "role": lambda entry: entry.role,
     "year": lambda entry: entry.year,
 }
+_LEAST_FILLED = 1 / 8
 _BEFORE = ("task", "dataset", "subset", "split", "rank", "method", "setting", "params")
 _AFTER = (
     *("role", "ablation", "confidence", "sources", "conflict"),
@@ -45,6 +46,12 @@ class Ranking:
     settings: Counter[str | None]  # how many of the ranked rows have each
     conflicts: int
     relatives: list[Board]  # every board of this task and dataset
+
+    @property
+    def main_metrics(self) -> list[Board]:
+        """Without the columns that are nearly empty, which would only crowd a table for people."""
+        filled = Counter(board_id for row in self.rows for board_id in row.scores)
+        return [m for m in self.metrics if filled[m.board_id] >= len(self.rows) * _LEAST_FILLED]
 
     @property
     def notes(self) -> list[str]:

@@ -119,7 +119,7 @@ def _print_ranking(ranking: Ranking, format: Format) -> None:
         print_paragraph(board.title)
         print_paragraph(f"Ranked by {board.metric_name}; {direction} is better.")
         print_text()
-    metrics = ranking.metrics[:_MOST_METRICS]
+    metrics = ranking.main_metrics[:_MOST_METRICS]
     columns = _columns(ranking, metrics, compact=False)
     while format == Format.table and not _fits(columns):
         columns = _columns(ranking, metrics, compact=True)

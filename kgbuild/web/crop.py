@@ -18,7 +18,7 @@ from kgbuild.read.source import Source
 PIXELS_PER_POINT = 3
 CSS_PIXELS_PER_POINT = 1.8
 MOST_PIXELS = 1500  # along either side
-_MARGIN = 9  # points kept around a table
+_MARGIN = 6  # points kept around a table
 _CONTEXT = 30  # and above and below a sentence
 _OUTLINE, _TINT = (217, 72, 15, 255), (255, 200, 0, 60)
 _PDFIUM = threading.Lock()  # it is not thread-safe

@@ -28,7 +28,7 @@ def protect(app: Flask) -> None:
         foreign = request.headers.get("Origin", own_origin) != own_origin
         foreign |= request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin")
         if request.blueprint == QUERY_BLUEPRINT:
-            if foreign:
+            if foreign and (request.args or request.method == "POST"):
                 abort(403, "Another site may not run queries here. Open this address yourself.")
         elif request.method == "POST":
             sent = request.form.get("token", "").encode()

@@ -51,28 +51,27 @@ def correct(result_id: str) -> AnyResponse | tuple[str, int]:
     with graph() as connection:
         current = evidence.get_result(connection, result_id)
         made = [each["correction_id"] for each in evidence.corrections_of(connection, result_id)]
-    undone = request.form.get("undo", type=int)
+    undone = request.form.get("undo", 0, int)
     action = request.form.get("action")
     note = request.form.get("note", "").strip() or None
-    if undone not in made:
-        current = found(current, "result")
     try:
         with Store(database()) as store:
             if undone in made:
                 corrections.undo(store, undone)
-            elif action == "change" and current:
-                corrections.change(store, result_id, note=note, **_changes(current))
+            elif action == "change":
+                changes = _changes(found(current, "result"))
+                corrections.change(store, result_id, note=note, **changes)
             elif action == "reject":
                 corrections.reject(store, result_id, note=note)
             elif action == "confirm":
                 corrections.confirm(store, result_id)
             else:
-                abort(400, "The form names no action. Reload the page and retry.")
+                abort(400, "The page is out of date. Reload it and retry.")
     except KgbuildError as error:
         if current is None:
             raise
         return result(result_id, str(error)), 400
-    if request.args.get("review") and undone is None:
+    if request.args.get("review") and not undone:
         return redirect(url_for(".next_in_review"), 303)
     return redirect(url_for(".result", result_id=result_id), 303)
 
