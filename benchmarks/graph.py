@@ -1,6 +1,6 @@
 """Time the named SPARQL queries and the Turtle export against rdflib, on the same triples.
 
-    python benchmarks/graph.py [--papers 1100] [--db GRAPH.db]
+    python benchmarks/graph.py [--papers 1000]
 
 kgbuild's query times are those of `run_sparql`: checking and opening the on-disk index, the query
 and its rows. rdflib's leave out parsing the export, as kgbuild's leave out building the index; both
@@ -9,7 +9,6 @@ lower bound and the answers are not compared. Stopping it needs a POSIX system.
 """
 
 import argparse
-import shutil
 import signal
 import statistics
 import sys
@@ -91,16 +90,12 @@ def add_one_paper(db):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--papers", type=int, default=1100, help="about 1,000 triples each")
-    parser.add_argument("--db", type=Path, help="measure a copy of this database instead")
-    parser.add_argument("--patience", type=float, default=30)
+    parser.add_argument("--papers", type=int, default=1000, help="about 1,100 triples each")
+    parser.add_argument("--patience", type=float, default=60)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         db, turtle = Path(folder, "graph.db"), Path(folder, "graph.ttl")
-        if arguments.db:
-            shutil.copy(arguments.db, db)
-        else:
-            generate(db, arguments.papers)
+        generate(db, arguments.papers)
         ours, _ = timed(export, db, "ttl", turtle)
         building, _ = timed(run_sparql, db, "ASK {}")
         parsing, graph = timed(rdflib.Graph().parse, turtle)

@@ -1,10 +1,12 @@
 """A small graph with known answers, written through the real store, for the graph tests."""
 
 import hashlib
+import json
 
 from kgbuild.document import Box, Cell, Document, Reference, Section, Table
 from kgbuild.extraction import Entity, Extraction, Mention, Relation
 from kgbuild.resolve import Linker, refresh, save_paper
+from kgbuild.resolve.imports import import_pwc
 from kgbuild.result import Reading, Result
 from kgbuild.store import ReadPaper, Source, Store
 from kgbuild.store.records import Linked
@@ -46,6 +48,25 @@ PAPERS = {
     ),
     "elm": ("2301.00005", [(CONLL, "Elm", 0.93, "own", None)]),
 }
+
+
+def import_scores(db):
+    """Two rows of a Papers with Code dump. One is Alder's result; the other has no paper here."""
+    rows = [
+        {
+            "model_name": key.title(),
+            "metrics": {"F1": value},
+            "paper_title": title(key),
+            "paper_date": "2019-01-01",
+            "paper_url": f"https://arxiv.org/abs/{arxiv_id}",
+        }
+        for key, value, arxiv_id in [("alder", "90.5", "1901.00001"), ("yew", "89.1", "1901.00009")]
+    ]
+    board = {"dataset": "CoNLL-2003", "sota": {"metrics": ["F1"], "rows": rows}}
+    dump = db.with_name("evaluation-tables.json")
+    dump.write_text(json.dumps([{"task": CONLL[0], "datasets": [board], "subtasks": []}]))
+    with Store(db) as store:
+        import_pwc(store, [dump])
 
 
 def title(key):

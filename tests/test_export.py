@@ -9,13 +9,15 @@ import networkx
 import pyshacl
 import pytest
 import rdflib
-from graph_papers import ABSTRACT, AWKWARD, add_papers, title
+from graph_papers import ABSTRACT, AWKWARD, add_papers, import_scores, title
 from rdflib.namespace import OWL, RDF, RDFS
 
 from kgbuild import Graph
 from kgbuild.graph.export import FORMATS
 from kgbuild.graph.resources import ONTOLOGY
 from kgbuild.graph.terms import PREFIXES
+from kgbuild.resolve import corrections
+from kgbuild.store import Store
 
 # rdflib and pyshacl call their own deprecated functions.
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:rdflib")
@@ -48,6 +50,26 @@ def violations(graph):
 
 def test_the_export_passes_the_shapes(graph):
     assert violations(graph) == ""
+
+
+def test_imported_and_added_results_pass_the_shapes(tmp_path):
+    db = add_papers(tmp_path / "graph.db", "birch")
+    import_scores(db)
+    with Store(db) as store:
+        corrections.add(store, "2001.00020", value=7, dataset="MNIST", metric="Error", method="Fir")
+    graph = rdflib.Graph().parse(data=exported(db, "ttl"))
+    assert violations(graph) == ""
+    assert len(set(graph.subjects(KG.role, rdflib.Literal("imported")))) == 2
+    assert graph.value(graph.value(None, KG.corrected, rdflib.Literal(True)), KG.value).value == 7
+    assert Graph(db).sql("paper-results") == Graph(db).sparql("paper-results")
+
+
+def test_the_examples_export_as_many_results_as_sql_counts(run, example_db):
+    graph = rdflib.Graph().parse(data=run("export", "ttl").stdout)
+    results = run("query", "sql", "select result_id from results", "--format", "json").json()
+    assert len(set(graph.subjects(RDF.type, KG.Result))) == len(results) > 10
+    best = run("query", "sparql", "best-per-dataset", "--format", "json").json()
+    assert {93.41, 3.12} <= {row["value"] for row in best}
 
 
 def test_the_shapes_catch_a_result_with_no_evidence_and_a_value_as_text(graph):

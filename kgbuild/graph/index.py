@@ -1,40 +1,44 @@
 """The on-disk SPARQL index: derived from SQLite, brought up to date before each query.
 
-    kgbuild.db.sparql/lock              queries share it; an update holds it alone
+    kgbuild.db.sparql/lock              held to choose or make a build, but not during a query
     kgbuild.db.sparql/build-*/triples/  the pyoxigraph store
     kgbuild.db.sparql/build-*/nodes.db  each subject's part and digest, to find what changed
-    kgbuild.db.sparql/build-*/state     the revision; absent while an update is under way
+    kgbuild.db.sparql/build-*/readers   a lock that the running queries share
+    kgbuild.db.sparql/build-*/state     the revision; only the finished, newest build has it
 
-Each build has a folder of its own, so a process that outlives the deletion of the index fails and
-starts again, and never writes into the build that replaced it.
+pyoxigraph allows no reader beside a writer, so a finished build's store is never written to. An
+update makes a new build that shares the old one's files, and so no query ever holds up another.
 """
 
 import hashlib
 import json
+import logging
 import os
 import shutil
 import sqlite3
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import pyoxigraph
-from filelock import ReadWriteLock
+from filelock import FileLock, ReadWriteLock, Timeout
 from pyoxigraph import RdfFormat, Store
 
 from kgbuild.errors import KgbuildError
 from kgbuild.graph import mapping, terms, turtle
 from kgbuild.graph.mapping import Node, Part
 from kgbuild.graph.resources import ONTOLOGY
-from kgbuild.store import revision
+from kgbuild.store import connect_readonly, revision
 
 T = TypeVar("T")
 
 _ATTEMPTS = 3
+_DIAGNOSTICS = "LOG*"  # the files of a store that hold no data
+_QUIET_PAPERS = 500  # a build for more takes long enough to be announced
 _BATCH = 20_000_000  # characters of Turtle that are loaded at once, which bounds the memory
 _SMALL_BATCH = 1_000_000  # up to here a transaction is quicker than writing new files
 
@@ -46,12 +50,11 @@ class _Build(NamedTuple):
 
 def with_index(db: Path, read: Callable[[Path], T]) -> T:
     """Call `read` with a pyoxigraph store that holds every write made before this call."""
-    with turtle.snapshot(db) as connection:
-        wanted = revision(connection)
+    connect_readonly(db).close()  # make no folder beside what is no database
     failure: Exception | None = None
     for attempt in range(_ATTEMPTS):
         try:
-            return _read(db, wanted, read, rebuild=attempt > 0)
+            return _read(db, read, rebuild=attempt > 0)
         # The index was deleted or damaged, perhaps just now. pyoxigraph's damage is RuntimeError.
         except (OSError, RuntimeError, sqlite3.Error) as error:
             failure = error
@@ -74,20 +77,28 @@ def index_folder(db: Path) -> Path:
     return folder
 
 
-def _read(db: Path, wanted: tuple[int, str], read: Callable[[Path], T], rebuild: bool) -> T:
+def _read(db: Path, read: Callable[[Path], T], rebuild: bool) -> T:
     folder = index_folder(db)
-    with closing(ReadWriteLock(folder / "lock", is_singleton=False)) as lock:
-        with lock.read_lock():
-            build = _finished_build(folder)
-            if build and build.revision == wanted and not rebuild:
-                return read(build.folder / "triples")
-        with lock.write_lock(), turtle.snapshot(db) as connection:
-            _update(folder, connection, None if rebuild else _finished_build(folder))
-        # Another process may update it again in between, which only makes it fresher.
-        with lock.read_lock():
-            if build := _finished_build(folder):
-                return read(build.folder / "triples")
-    raise OSError("it was deleted as soon as it was built")
+    with ExitStack() as reading:
+        with FileLock(folder / "lock"), turtle.snapshot(db) as connection:
+            build = _up_to_date(folder, connection, None if rebuild else _finished_build(folder))
+            _remove_builds(folder, keep=build)
+            reading.enter_context(reading.enter_context(_readers(build)).read_lock())
+        return read(build / "triples")
+
+
+def _readers(build: Path) -> closing[ReadWriteLock]:
+    return closing(ReadWriteLock(build / "readers", is_singleton=False))
+
+
+def _remove_builds(folder: Path, keep: Path | None) -> None:
+    """A build that a query still reads is left for a later call."""
+    for build in set(folder.glob("build-*")) - {keep}:
+        (build / "state").unlink(missing_ok=True)
+        with suppress(Timeout):
+            with _readers(build) as readers, readers.write_lock(blocking=False):
+                pass
+            shutil.rmtree(build, ignore_errors=True)
 
 
 @cache
@@ -101,28 +112,55 @@ def _version() -> str:
 def _finished_build(folder: Path) -> _Build | None:
     for state in folder.glob("build-*/state"):
         with suppress(ValueError):  # cut short by a crash
-            version, number, token = json.loads(state.read_bytes())
-            if version == _version():
+            version, number, token, files = json.loads(state.read_bytes())
+            # A store that has lost a file may still open, and answer without its triples.
+            if version == _version() and files == _files(state.parent):
                 return _Build(state.parent, (number, token))
     return None
 
 
-def _update(folder: Path, connection: sqlite3.Connection, build: _Build | None) -> None:
+def _files(build: Path) -> dict[str, int]:
+    files = build.glob("triples/*")
+    return {file.name: file.stat().st_size for file in files if not file.match(_DIAGNOSTICS)}
+
+
+def _up_to_date(folder: Path, connection: sqlite3.Connection, last: _Build | None) -> Path:
     current = revision(connection)
-    if build and build.revision == current:
-        return
-    changed = _changed_parts(connection, build.revision) if build else None
-    if build and changed is not None:
-        target = build.folder
-        (target / "state").unlink()
-        _apply_changes(target, connection, changed)
-    else:
-        for old in folder.glob("build-*"):
-            (old / "state").unlink(missing_ok=True)
-            shutil.rmtree(old, ignore_errors=True)
-        target = Path(tempfile.mkdtemp(prefix="build-", dir=folder))
-        _build(target, connection)
-    (target / "state").write_text(json.dumps([_version(), *current]), encoding="utf-8")
+    if last and last.revision == current:
+        return last.folder
+    changed = _changed_parts(connection, last.revision) if last else None
+    _remove_builds(folder, keep=last.folder if last and changed else None)
+    target = Path(tempfile.mkdtemp(prefix="build-", dir=folder))
+    try:
+        if last and changed:
+            _inherit(last.folder, target)
+            _apply_changes(target, connection, changed)
+        else:
+            _build(target, connection)
+        state = json.dumps([_version(), *current, _files(target)])
+        (target / "state").write_text(state, encoding="utf-8")
+    except BaseException as error:  # above all on a full disk, leave no half-made build
+        shutil.rmtree(target, ignore_errors=True)
+        if isinstance(error, sqlite3.Error):  # from nodes.db, which is no fault of the database
+            raise OSError(str(error)) from error
+        raise
+    return target
+
+
+def _inherit(last: Path, target: Path) -> None:
+    """Start from the last build at almost no cost: its big .sst files are never changed."""
+
+    def share(source: str, copy: str) -> None:
+        with suppress(OSError):  # not every file system has hard links
+            if source.endswith(".sst"):
+                os.link(source, copy)
+                return
+        shutil.copyfile(source, copy)
+
+    ignore = shutil.ignore_patterns(_DIAGNOSTICS)
+    shutil.copytree(last / "triples", target / "triples", ignore=ignore, copy_function=share)
+    (last / "state").unlink()
+    (last / "nodes.db").rename(target / "nodes.db")  # only updates use it
 
 
 def _changed_parts(connection: sqlite3.Connection, since: tuple[int, str]) -> list[Part] | None:
@@ -132,13 +170,20 @@ def _changed_parts(connection: sqlite3.Connection, since: tuple[int, str]) -> li
         return None  # another database, or a restored copy, now has this path
     changes = "SELECT kind, id FROM changes WHERE revision > ?"
     changed: list[Part] = connection.execute(changes, since[:1]).fetchall()
-    (papers,) = connection.execute("SELECT count(*) FROM paper_rows").fetchone()
-    if mapping.ITO in changed or sum(kind == "paper" for kind, _ in changed) > 100 + papers / 2:
+    papers = sum(kind == "paper" for kind, _ in changed)
+    if mapping.ITO in changed or papers > 100 + _count_papers(connection) / 2:
         return None
     return [*changed, mapping.OTHER_TASKS]
 
 
+def _count_papers(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("SELECT count(*) FROM paper_rows").fetchone()[0])
+
+
 def _build(target: Path, connection: sqlite3.Connection) -> None:
+    if (papers := _count_papers(connection)) > _QUIET_PAPERS:
+        message = f"Building the SPARQL index for {papers:,} papers. Later queries will reuse it."
+        logging.getLogger(__name__).warning(message)
     store = Store(target / "triples")
     with closing(sqlite3.connect(target / "nodes.db")) as ledger, ledger:
         ledger.execute("CREATE TABLE nodes (subject TEXT, kind TEXT, id TEXT, digest BLOB)")
@@ -156,8 +201,6 @@ def _recorded(ledger: sqlite3.Connection, connection: sqlite3.Connection) -> Ite
 
 
 def _apply_changes(target: Path, connection: sqlite3.Connection, parts: list[Part]) -> None:
-    # Opened for writing, a store that has lost its files would quietly start empty.
-    Store.read_only(str(target / "triples"))
     store = Store(target / "triples")
     with closing(sqlite3.connect(target / "nodes.db")) as ledger, ledger:
         _load(store, (node for part in parts for node in _diff(store, ledger, connection, part)))

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -34,8 +35,6 @@ T = TypeVar("T")
 Answer = QuerySolutions | QueryBoolean | QueryTriples
 
 MAX_SERIALIZED_BYTES = 200_000_000
-# The engine recurses on brackets and operators, and a stack overflow ends its process.
-_MOST_TOKENS_IN_PROCESS = 400
 _CONVERSIONS: dict[str, Callable[[str], object]] = {
     XSD + "integer": int,
     XSD + "decimal": float,
@@ -83,7 +82,7 @@ def _run(
     from kgbuild.graph.index import with_index  # late, since the child does without it
 
     check_text(text)
-    if timeout is None and len(tokens_of(text)) > _MOST_TOKENS_IN_PROCESS:
+    if timeout is None and _may_overflow(text):
         timeout = LONGEST_TIMEOUT
 
     def answer(index: Path) -> T:
@@ -91,6 +90,13 @@ def _run(
         return evaluate() if timeout is None else call_in_child(evaluate, timeout)
 
     return with_index(Path(db), answer)
+
+
+def _may_overflow(text: str) -> bool:
+    """The engine recurses on brackets and operators, and a stack overflow ends its process."""
+    tokens = [token[0] for token in tokens_of(text)]
+    depths = accumulate((token in "([{") - (token in ")]}") for token in tokens)
+    return len(tokens) > 250 or max(depths, default=0) > 12
 
 
 def _evaluate(
