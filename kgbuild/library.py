@@ -82,11 +82,9 @@ class Graph:
         The filters are the fields of `kgbuild.browse.Filters`, such as `since=2020`.
         """
         from kgbuild.browse import Filters, leaderboard
-        from kgbuild.browse.ranking import as_rows
 
         with self._reading() as connection:
-            columns, rows = as_rows([leaderboard(connection, words, Filters(**filters), limit)])
-        return [dict(zip(columns, row, strict=True)) for row in rows]
+            return leaderboard(connection, words, Filters(**filters), limit).dicts()
 
     def compare(
         self, datasets: str | Sequence[str] = (), methods: str | Sequence[str] = (), **filters: Any
