@@ -214,6 +214,7 @@ def arxiv_requests(monkeypatch, examples):
         "/pdf/2101.00002v1": (200, (examples / "marrowspan.pdf").read_bytes()),
         "/src/2101.00003": (503, b""),
         "/src/2101.00004": (200, b"<html>Are you a robot?</html>"),
+        "/src/2101.00006v2": (200, b"%PDF-1.5"),
     }
     requests = []
 
@@ -265,13 +266,13 @@ def test_arxiv_failures_have_a_cause_and_keep_the_rate(number, cause, requests, 
 
 def test_a_download_is_kept_and_not_fetched_again(arxiv_requests, tmp_path):
     graph = kgbuild.Graph(tmp_path / "graph.db")
-    report = graph.ingest("arxiv:2101.00001", "arxiv:2101.00005")
-    assert (report.read, [path for path, _ in report.failed]) == (1, ["arxiv:2101.00005"])
-    assert graph.sql("select source_path from sources where status = 'ok'") == [
-        {"source_path": str(tmp_path / "graph.downloads" / "2101.00001v3.gz")}
-    ]
+    # What arrives is cut off, which spares this test the model.
+    report = graph.ingest("arxiv:2101.00006v2", "arxiv:2101.00005")
+    saved = tmp_path / "graph.downloads" / "2101.00006v2.pdf"
+    assert sorted(dict(report.failed)) == [str(saved), "arxiv:2101.00005"]
+    assert saved.read_bytes() == b"%PDF-1.5"
     arxiv_requests.clear()
-    assert graph.ingest("arxiv:2101.00001").unchanged == 1
+    assert list(dict(graph.ingest("arxiv:2101.00006").failed)) == [str(saved)]
     assert arxiv_requests == []
 
 

@@ -270,7 +270,7 @@ def test_a_cluster_gives_the_same_graph_though_a_worker_is_killed(
             n_workers=2,
             threads_per_worker=1,
             host="127.0.0.1",
-            dashboard_address=None,
+            dashboard_address="127.0.0.1:0",
             local_directory=str(tmp_path),
             silence_logs=50,
         ) as cluster,
