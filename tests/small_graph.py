@@ -47,6 +47,7 @@ def paper(number, title, authors, year, scores, text="", references=()):
                 method=name("method", method),
                 subset=reading.subset,
                 higher_is_better=higher,
+                linked=True,
                 headline=reading.role == "own" and not reading.ablation,
                 confidence=confidence,
             )
@@ -123,6 +124,7 @@ def papers():
             score("Fir", "35.0", MATHS, params=7e9, setting="8-shot"),
             score("Fir", "58.2", MATHS, params=65e9, setting="8-shot"),
             score("Fir", "61.0", MATHS, params=65e9, setting="18-shot"),
+            score("Fir", "28.4", MATHS | {"dataset": "WMT2014 English-German"}, split="dev"),
             score("Firefly", "12.0", MATHS, sentence="After 112.0 hours it gets 12.0.", section=0),
             score("Fir", "47.3", MATHS | {"dataset": "MMLU"}, params=7e9, setting="5-shot"),
         ],

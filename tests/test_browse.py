@@ -43,6 +43,8 @@ def pick(rows, *columns):
         ("image net top-5", "ImageNet", "test", {"Top-5 Accuracy": 94.2}),
         ("cifar10 top1", "CIFAR-10", "test", {"Error": 3.2}),
         ("cifar 100", "CIFAR-100", "test", {"Top-1 Accuracy": 81.0}),
+        ("wmt14 en-de", "WMT2014 English-German", "dev", {"Accuracy": 28.4}),
+        ("ilsvrc 2012", "ImageNet", "test", {"Top-1 Accuracy": 78.5}),
         ("gsm8k", "GSM8K", "test", {"Accuracy": 61.0}),
     ],
 )
@@ -55,10 +57,12 @@ def test_loose_words_find_the_board(rows, words, dataset, split, best):
 def test_words_that_fit_several_datasets_list_them(rows):
     assert {row["dataset"] for row in rows("leaderboard", "cifar")} == {"CIFAR-10", "CIFAR-100"}
     assert len(rows("leaderboard", "image classification")) == 4
-    assert len(rows("leaderboard")) == 11
+    assert len(rows("leaderboard")) == 12
 
 
-@pytest.mark.parametrize("words", ["conll 2002", "imagenet top3", "imgenet", '"*', "\udcff"])
+@pytest.mark.parametrize(
+    "words", ["wmt14 de-en", "conll 2002", "imagenet top3", "imgenet", '"*', "\udcff"]
+)
 def test_another_name_is_never_taken_for_a_board(cli, words):
     finished = cli("leaderboard", words)
     assert (finished.exit_code, finished.stdout) == (2, "")
@@ -187,8 +191,8 @@ def test_compare_shows_each_size_with_settings_as_footnotes(cli, rows):
         ("Fir 65B", 58.2, None),  # under the setting that the rows share, not its best
     ]
     finished = cli(*arguments)
-    assert re.search(r"Fir 7B +35\.0 \(a\) +47\.3 \(b\) +Fir 2023", finished.stdout)
-    assert "(a) 8-shot\n(b) 5-shot" in finished.stdout
+    assert re.search(r"Fir 7B \[1\] +35\.0 \(a\) +47\.3 \(b\)\n", finished.stdout)
+    assert "(a) 8-shot\n(b) 5-shot\n[1] Fir 2023: Fir: Open Models" in finished.stdout
     assert "'nothing' has no score" in finished.stderr
 
 

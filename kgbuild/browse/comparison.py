@@ -37,6 +37,12 @@ class ComparedRow:
     method: str
     scores: list[Score | None]  # one for each board
 
+    @property
+    def source(self) -> Citation | None:
+        """The paper that all its numbers came from, if there is one."""
+        citations = {(s.citation.work, s.citation.secondhand): s.citation for s in self.scores if s}
+        return citations.popitem()[1] if len(citations) == 1 else None
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -99,6 +105,11 @@ def compare(
     if not chosen:
         raise KgbuildError("None of these methods has a score on these benchmarks.")
 
+    if not datasets:
+        filled = Counter(board for method in chosen for board in found[method])
+        boards = sorted((b for b in boards if filled[b]), key=lambda board: -filled[board])
+        boards = boards[:DEFAULT_BENCHMARKS]
+
     def score(method: Method, board: Board) -> Score | None:
         if board not in found[method]:
             return None
@@ -120,11 +131,15 @@ def footnotes(entries: Sequence[Entry]) -> dict[str, str]:
     marks = (
         "".join(each) for size in range(1, 5) for each in product(ascii_lowercase, repeat=size)
     )
-    notes = dict.fromkeys(note for entry in entries for note in caveats(entry))
+    notes = dict.fromkeys(note for entry in entries for note in _caveats(entry))
     return dict(zip(notes, marks, strict=False))
 
 
-def caveats(entry: Entry) -> list[str]:
+def marks_of(entry: Entry, marks: dict[str, str]) -> str:
+    return ",".join(sorted(marks[note] for note in _caveats(entry)))
+
+
+def _caveats(entry: Entry) -> list[str]:
     notes = [
         entry.setting,
         entry.role == "reproduced" and "reproduced by the cited paper",
@@ -159,7 +174,7 @@ def _match_methods(name: str, found: Scores) -> list[Method]:
 
 
 def _boards_of(connection: Connection, methods: Sequence[str], split: str) -> list[Board]:
-    """The benchmarks that most of the methods have a score on."""
+    """Benchmarks that the methods, or methods named after them, have a score on."""
     shared: Counter[str] = Counter()
     for name in methods:
         key = f"method:{fold('method', name)}"
@@ -172,4 +187,4 @@ def _boards_of(connection: Connection, methods: Sequence[str], split: str) -> li
     where = f"board_id IN {LIST} AND split = ?"
     boards = select_boards(connection, where, as_list(shared), split)
     boards.sort(key=lambda board: (-shared[board.board_id], board.prominence))
-    return [group[0] for group in by_benchmark(boards)[:DEFAULT_BENCHMARKS]]
+    return [group[0] for group in by_benchmark(boards)[: 3 * DEFAULT_BENCHMARKS]]

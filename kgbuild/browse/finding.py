@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kgbuild.browse.boards import Board, by_benchmark, get_board, select_boards
 from kgbuild.browse.sql import LIST, as_list, count
-from kgbuild.browse.words import Span, Words
+from kgbuild.browse.words import KeyOf, Span, Words
 from kgbuild.errors import KgbuildError
 from kgbuild.extraction import EntityType
 from kgbuild.formats import as_text
@@ -19,6 +19,7 @@ _TYPES: tuple[EntityType, ...] = ("dataset", "task", "metric")
 _SPLIT_WORDS = {"test": "test", "dev": "development validation", "train": "training"}
 _QUALIFIER = re.compile(r"\s*\([^()]*\)$")
 _TOP_1 = ("metric:accuracy", "metric:error")  # papers often leave "top-1" unsaid
+_OTHER_SPLIT_WEIGHT = 0.3  # a test board is preferred unless far more papers report another
 _NOTHING: Span = frozenset()
 
 
@@ -34,13 +35,27 @@ def find_boards(connection: Connection, words: str = "", limit: int | None = Non
     return [match.board for match in match_boards(connection, words)[:limit]]
 
 
-def match_boards(connection: Connection, text: str, split: str | None = None) -> list[Match]:
+def match_boards(
+    connection: Connection, text: str, split: str | None = None, ask_catalog: bool = True
+) -> list[Match]:
     if board := get_board(connection, as_text(text).strip()):
         return [Match(board, True)]
     words = Words(text)
     if not words.needed:
         return []
-    keys = {type: words.keys(type) for type in _TYPES}
+    matches = _match(connection, words, split, fold)
+    if not ask_catalog or any(match.names_dataset for match in matches):
+        return matches
+    # The catalog knows that PTB is the Penn Treebank, but takes longer to load than all the rest.
+    from kgbuild.link.catalog import Catalog
+
+    catalog = Catalog.load()
+    known = _match(connection, words, split, lambda type, name: catalog.name(type, name).key)
+    return known if not matches or any(match.names_dataset for match in known) else matches
+
+
+def _match(connection: Connection, words: Words, split: str | None, key_of: KeyOf) -> list[Match]:
+    keys = {type: words.keys(type, key_of) for type in _TYPES}
     aliases = dict(_aliases(connection, words, keys))
 
     @cache
@@ -56,17 +71,30 @@ def match_boards(connection: Connection, text: str, split: str | None = None) ->
             name += " top 1"
         return whole, whole | words.within(name) | aliases.get(entity_id, _NOTHING)
 
+    boards = _candidates(connection, keys, aliases)
+    # Boards spell one dataset in several ways, and a name of one is a name of all.
+    names: dict[str, Span] = {}
+    for board in boards:
+        whole = explain("dataset", board.dataset, board.dataset_id)[0]
+        names[board.dataset_id] = names.get(board.dataset_id, _NOTHING) | whole
+
     within = cache(words.within)
     ranked: list[tuple[tuple[object, ...], Match]] = []
-    for board in _candidates(connection, keys, aliases):
-        named, dataset = explain("dataset", board.dataset, board.dataset_id)
+    for board in boards:
+        named = names[board.dataset_id]
         measured, metric = explain("metric", board.metric, board.metric_id)
-        task = explain("task", board.task, board.task_id)[1]
-        rest = task | metric | within(board.subset or "") | within(_SPLIT_WORDS[board.split])
-        if words.needed <= dataset | rest and split in (None, board.split):
-            order = (-len(named), board.split != "test", -len(measured - named), not board.entries)
-            match = Match(board, bool(named))
-            ranked.append(((*order, -board.papers, bool(board.subset), board.prominence), match))
+        tasked, task = explain("task", board.task, board.task_id)
+        explained = named.union(
+            *(explain("dataset", board.dataset, board.dataset_id)[1], metric, task),
+            *map(within, (board.metric_name, board.subset or "", _SPLIT_WORDS[board.split])),
+        )
+        fits = words.needed <= explained and split in (None, board.split)
+        if fits and not words.reverses(board.data):
+            named -= tasked  # a dataset that is called after its task
+            papers = board.papers * (1 if board.split == "test" else _OTHER_SPLIT_WEIGHT)
+            order = -len(named), not board.entries, -len(measured - named), -papers
+            order_of_ties = board.split != "test", bool(board.subset), board.prominence
+            ranked.append((order + order_of_ties, Match(board, bool(named))))
     return [match for _, match in sorted(ranked, key=lambda pair: pair[0])]
 
 

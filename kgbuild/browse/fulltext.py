@@ -31,7 +31,8 @@ def search(connection: Connection, words: str, limit: int = DEFAULT_HITS) -> lis
     if not _WORD.search(words):
         return []
     hits = []
-    matches = match_boards(connection, words) if len(tokens(words)) <= MOST_TOKENS else []
+    short = len(tokens(words)) <= MOST_TOKENS
+    matches = match_boards(connection, words, ask_catalog=False) if short else []
     for boards in by_benchmark(match.board for match in matches)[:limit]:
         metrics = ", ".join(board.metric_name for board in boards[:4])
         detail = f"{metrics}; {counted(boards[0].entries, 'row')}"

@@ -5,7 +5,7 @@ from textwrap import wrap
 
 from kgbuild.browse.boards import Board
 from kgbuild.browse.citations import Bibliography, Citation
-from kgbuild.browse.comparison import Comparison, caveats, footnotes
+from kgbuild.browse.comparison import Comparison, footnotes, marks_of
 from kgbuild.browse.entries import Entry
 from kgbuild.browse.ranking import Ranking
 from kgbuild.formats import escape_latex
@@ -64,17 +64,12 @@ def comparison_table(comparison: Comparison) -> str:
     ]
     body = []
     for row in comparison.rows:
-        cited = [_cite(score.citation, bibliography) if score else "" for score in row.scores]
-        # One citation serves a row whose numbers all came from one paper.
-        sources = set(filter(None, cited))
-        shared = sources.pop() if len(sources) == 1 else ""
-        cells = [
-            _number(score.entry, top) + _marks(score.entry, marks) + ("" if shared else source)
-            if score
-            else "--"
-            for score, top, source in zip(row.scores, best, cited, strict=True)
-        ]
-        body.append([escape_latex(row.method) + shared, *cells])
+        cells = [escape_latex(row.method) + (_cite(row.source, bibliography) if row.source else "")]
+        for score, top in zip(row.scores, best, strict=True):
+            cell = _number(score.entry, top) + _marks(score.entry, marks) if score else "--"
+            cited = _cite(score.citation, bibliography) if score and not row.source else ""
+            cells.append(cell + cited)
+        body.append(cells)
     headers = [
         ["", *map(_stacked, comparison.headings)],
         ["Method", *(_stacked(board.heading) for board in comparison.boards)],
@@ -94,6 +89,11 @@ def _table(
     def lines(rows: list[list[str]]) -> list[str]:
         return ["    " + " & ".join(row) + " \\\\" for row in rows]
 
+    # Without the array package, a wrapping column is set ragged cell by cell.
+    if (wrapping := layout.find("p")) >= 0:
+        for row in body:
+            row[wrapping] = "\\raggedright " + row[wrapping]
+
     notes = [
         f"    \\textsuperscript{{{mark}}}{escape_latex(note)}." for note, mark in marks.items()
     ]
@@ -103,8 +103,8 @@ def _table(
         [
             "% Needs \\usepackage{booktabs}.",
             "\\begin{table}[htbp]",
-            "  \\centering\\small",
-            f"  \\caption{{{escape_latex(caption)}}}",
+            "  \\centering\\small\\setlength{\\tabcolsep}{4pt}",
+            f"  \\caption{{{escape_latex(caption)}}}\\smallskip",
             f"  \\begin{{tabular}}{{{layout}}}",
             "    \\toprule",
             *lines(headers),
@@ -143,7 +143,7 @@ def _number(entry: Entry | None, best: float | None) -> str:
 
 
 def _marks(entry: Entry, marks: dict[str, str]) -> str:
-    letters = ",".join(marks[note] for note in caveats(entry))
+    letters = marks_of(entry, marks)
     return f"\\textsuperscript{{{letters}}}" if letters else ""
 
 

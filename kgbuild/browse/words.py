@@ -1,18 +1,20 @@
 """Loose words, and how much of them a name explains."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
 from kgbuild.errors import KgbuildError
 from kgbuild.extraction import EntityType
 from kgbuild.link.fold import fold, plain
+from kgbuild.link.terms import label_facets, terms
 
 MOST_TOKENS = 24
 _TOKEN = re.compile(r"[a-z]+|\d+(?:\.\d+)?")
 _FILLER = frozenset({"on", "in", "of", "for", "the", "set", "dataset", "benchmark", "leaderboard"})
-_YEAR = re.compile(r"(?:19|20)\d\d")
 
 Span = frozenset[int]  # positions of tokens
+KeyOf = Callable[[EntityType, str], str]
 
 
 @lru_cache(maxsize=1 << 14)
@@ -31,33 +33,37 @@ class Words:
             raise KgbuildError(f"Too many words: give at most {MOST_TOKENS}.")
         self.tokens = [token[0] for token in found]
         self.needed = frozenset(i for i, token in enumerate(self.tokens) if token not in _FILLER)
+        self._pairs = label_facets(text).get("pair", frozenset())
         self.phrases = {
             frozenset(range(first, last + 1)): text[found[first].start() : found[last].end()]
             for first in range(len(found))
             for last in range(first, len(found))
         }
 
-    def keys(self, type: EntityType) -> dict[str, Span]:
+    def keys(self, type: EntityType, key_of: KeyOf = fold) -> dict[str, Span]:
         """The entity key of each run of the words, with the tokens that it takes."""
         keys: dict[str, Span] = {}
         for span, phrase in self.phrases.items():
-            key = fold(type, phrase)
+            key = key_of(type, phrase)
             keys[key] = keys.get(key, frozenset()) | span
         return keys
 
     def within(self, name: str) -> Span:
-        """The tokens found in a name: as its words, their beginnings, or its initials."""
+        """The tokens found in a name: its words in any spelling, their start, or its initials."""
         parts = tokens(name)
+        spellings = {*parts, *terms(name)}
         initials = "".join(part[0] for part in parts if part not in _FILLER)
         tails = ["".join(parts[start:]) for start in range(len(parts))]
-        years = {part[2:] for part in parts if _YEAR.fullmatch(part)}
 
         def found(token: str) -> bool:
-            if token in parts or token in years:
+            if not spellings.isdisjoint((token, *terms(token))):
                 return True
-            if not token.isalpha():
-                return bool(_YEAR.fullmatch(token)) and token[2:] in parts
             begins = len(token) >= 3 and any(tail.startswith(token) for tail in tails)
-            return begins or (len(token) >= 2 and token == initials)
+            return token.isalpha() and (begins or (len(token) >= 2 and token == initials))
 
         return frozenset(i for i, token in enumerate(self.tokens) if found(token))
+
+    def reverses(self, name: str) -> bool:
+        """Whether the name has the words' two languages the other way round."""
+        stated = self._pairs and label_facets(name).get("pair")
+        return bool(stated and stated.isdisjoint(self._pairs))

@@ -5,7 +5,8 @@ from sqlite3 import Connection
 
 from kgbuild.browse import latex
 from kgbuild.browse.boards import Board, by_benchmark, select_boards
-from kgbuild.browse.comparison import Comparison, caveats, footnotes
+from kgbuild.browse.citations import Citation
+from kgbuild.browse.comparison import ComparedRow, Comparison, Score, footnotes, marks_of
 from kgbuild.browse.entries import Entry, Filters, holds
 from kgbuild.browse.finding import Match
 from kgbuild.browse.ranking import RankedRow, Ranking, as_rows
@@ -77,7 +78,7 @@ def print_rankings(rankings: list[Ranking], format: Format, bibtex: bool) -> Non
 
 def print_alternatives(rankings: list[Ranking], matches: list[Match]) -> None:
     shown = {ranking.board.benchmark for ranking in rankings}
-    others = by_benchmark(board for board, _ in matches if board.benchmark not in shown)
+    others = by_benchmark(b for b, _ in matches if b.entries and b.benchmark not in shown)
     if others:
         print_message(f"\n{counted(len(others), 'other benchmark')} also matched (see --list):")
         for board, *_ in others[:_MOST_ALTERNATIVES]:
@@ -92,22 +93,57 @@ def print_comparison(comparison: Comparison, format: Format, bibtex: bool) -> No
     elif format in _PLAIN_VALUES:
         print_rows(*comparison.as_rows(), format)
     else:
-        marks = footnotes([score.entry for score in comparison.scores])
-        rows = []
-        for row in comparison.rows:
-            cells = [row.method]
-            for score in row.scores:
-                letters = ",".join(marks[note] for note in caveats(score.entry)) if score else ""
-                cells.append(score.entry.text + (letters and f" ({letters})") if score else "–")
-            sources = dict.fromkeys(score.citation.label for score in row.scores if score)
-            rows.append([*cells, "; ".join(sources)])
-        named = zip(comparison.headings, comparison.boards, strict=True)
-        print_rows(
-            ["method", *(f"{name} {b.heading}" for name, b in named), "source"], rows, format
-        )
-        _print_notes([f"({mark}) {note}" for note, mark in marks.items()], format)
+        _print_comparison(comparison, format)
     for method in comparison.missing:
         print_message(f"{method!r} has no score on these benchmarks.")
+
+
+def _print_comparison(comparison: Comparison, format: Format) -> None:
+    marks = footnotes([score.entry for score in comparison.scores])
+    sources: dict[object, tuple[int, Citation]] = {}
+
+    def cited(citation: Citation | None) -> str:
+        if citation is None:
+            return ""
+        key = citation.work, citation.secondhand
+        return f" [{sources.setdefault(key, (len(sources) + 1, citation))[0]}]"
+
+    def cell(row: ComparedRow, score: Score | None) -> str:
+        if score is None:
+            return "–"
+        letters = marks_of(score.entry, marks)
+        text = f"{score.entry.text} ({letters})" if letters else score.entry.text
+        return text + cited(None if row.source else score.citation)
+
+    rows = [
+        [row.method + cited(row.source), *(cell(row, score) for score in row.scores)]
+        for row in comparison.rows
+    ]
+    named = zip(comparison.headings, comparison.boards, strict=True)
+    names = ["method", *(f"{name} {board.heading}" for name, board in named)]
+    first, *rest = zip(names, zip(*rows, strict=True), strict=True)
+    # Benchmarks that do not fit beside the others go on in a table below.
+    tables: list[list[Column]] = [[first]]
+    narrowest = min(max(len(row[0]) for row in rows), _ROOMY["method"])
+    for column in rest:
+        fits = format != Format.table or _fits([*tables[-1], column], narrowest)
+        if len(tables[-1]) > 1 and not fits:
+            tables.append([first])
+        tables[-1].append(column)
+    for number, columns in enumerate(tables):
+        if number:
+            print_text()
+        _print_columns(columns, format)
+    notes = [f"({mark}) {note}" for note, mark in marks.items()]
+    notes += [
+        f"[{n}] {each.label}: {shorten(each.title or '', 50)}" for n, each in sources.values()
+    ]
+    _print_notes(notes, format)
+
+
+def _print_columns(columns: list[Column], format: Format) -> None:
+    names, cells = zip(*columns, strict=True)
+    print_rows(names, zip(*cells, strict=True), format)
 
 
 def _print_ranking(ranking: Ranking, format: Format) -> None:
@@ -127,8 +163,7 @@ def _print_ranking(ranking: Ranking, format: Format) -> None:
             break
         metrics = metrics[:-1]
     if ranking.rows:
-        names, cells = zip(*columns, strict=True)
-        print_rows(names, zip(*cells, strict=True), format)
+        _print_columns(columns, format)
 
     notes = ranking.notes
     if any(score.conflict for row in ranking.rows for score in row.scores.values()):
@@ -164,14 +199,14 @@ def _columns(ranking: Ranking, metrics: list[Board], compact: bool) -> list[Colu
     return [(name, cells) for name, cells in columns if any(cells)]
 
 
-def _fits(columns: list[Column]) -> bool:
+def _fits(columns: list[Column], narrowest: int = 10) -> bool:
     """Whether the columns fit side by side with only their long texts wrapped."""
 
     def width(name: str, cells: Sequence[object]) -> int:
         texts = [str(cell or "") for cell in cells]
         longest_word = max(len(word) for text in [name, *texts] for word in text.split())
         unwrapped = max(len(name), *map(len, texts))
-        return max(longest_word, min(unwrapped, _ROOMY.get(name, 10)))
+        return max(longest_word, min(unwrapped, _ROOMY.get(name, narrowest)))
 
     return sum(width(*column) + 2 for column in columns) - 2 <= output_width()
 
