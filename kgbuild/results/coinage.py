@@ -9,7 +9,8 @@ from kgbuild.forest import Features, Forest
 from kgbuild.results import vocabulary as words
 from kgbuild.results.numbers import parse_numbers
 from kgbuild.results.paper import Paper
-from kgbuild.results.text import squeeze
+from kgbuild.results.text import LONGEST_NAME, squeeze
+from kgbuild.results.usage import suggests_dataset
 
 # A coined name has a second capital, or a digit, inside it.
 _COINED = r"(?:[A-Za-zα-ω\d][\w-]{0,30}[A-Z][\w-]*|[A-Z][A-Za-z]*-?\d[\w-]*)\+{0,2}"
@@ -26,8 +27,10 @@ _MARKED = re.compile(rf"({_NAME}) ?\((?i:ours?)\)")
 _INTRODUCTION = 7000  # characters in which a paper names its method
 _MOST_CANDIDATES = 28
 _LIKELY = 0.45
-_POSSIBLE = 0.15
-_CLAIMS = ("titled", "named", "proposed", "defined", "whole_defined", "apposed")
+_POSSIBLE = 0.25
+_CERTAIN = 0.75
+_GENERIC = re.compile(r"(?:SOTA|[CDGR]NN|GCN|GAN|MLP|LSTM|LLM|[23]D|RGB(?:-D)?|GPU|Ours.*)s?")
+_CLAIMS = ("named", "proposed", "defined", "whole_defined", "apposed")
 
 
 def name_candidates(paper: Paper) -> dict[str, Features]:
@@ -41,7 +44,8 @@ def name_candidates(paper: Paper) -> dict[str, Features]:
     names = [
         name
         for name in dict.fromkeys(name.rstrip("-") for name in found)
-        if paper.names.cues(name)["mentions"]
+        if len(name) < 60
+        and paper.names.cues(name)["mentions"]
         and not words.METRIC.fullmatch(name)
         and not parse_numbers(name)
     ][:_MOST_CANDIDATES]
@@ -81,7 +85,11 @@ def _table_names(paper: Paper) -> list[str]:
     found: Counter[str] = Counter()
     for table in paper.document.tables:
         last = max((cell.row for cell in table.cells), default=0)
-        labels = [c.text for c in table.cells if c.col < 2 and c.row > last - 3 and not c.citations]
+        labels = [
+            c.text[:LONGEST_NAME]
+            for c in table.cells
+            if c.col < 2 and c.row > last - 3 and not c.citations
+        ]
         found.update(match[0] for text in labels if (match := _COINED_WORD.search(text)))
     return [name for name, _ in found.most_common(5)]
 
@@ -96,32 +104,62 @@ def title_name(paper: Paper) -> str:
 
 
 def rank_own_names(paper: Paper, forest: Forest) -> dict[str, float]:
-    """Each candidate with the probability that it names the paper's method, the likeliest first."""
+    """Each candidate with the chance that it names the paper's method, the likeliest first."""
     candidates = name_candidates(paper)
-    chances = dict(
-        zip(candidates, forest.probabilities(list(candidates.values())).tolist(), strict=True)
+    predicted = forest.probabilities(list(candidates.values())).tolist()
+    chances = dict(zip(candidates, predicted, strict=True))
+    # The forest sees none of these signs: its labels come from table rows, and it runs
+    # without the model in training.
+    for name, weight in (*_marked_names(paper, chances), *_salient_names(paper, chances)):
+        chances[name] = 1 - (1 - chances.get(name, 0)) * (1 - weight)
+    kept = [name for name in chances if not _is_borrowed(name, paper)]
+    return {name: chances[name] for name in sorted(kept, key=lambda name: -chances[name])}
+
+
+def _marked_names(paper: Paper, chances: dict[str, float]) -> list[tuple[str, float]]:
+    """The name before the title's colon, and those with "(ours)" in a table."""
+    titled = title_name(paper)
+    names = (
+        [titled] if _COINED_WORD.fullmatch(titled) or paper.names.cues(titled)["all"] > 4 else []
     )
-    if (titled := title_name(paper)) in candidates and candidates[titled]["of_most"] > 0.1:
-        chances[titled] = (1 + chances[titled]) / 2
     for table in paper.document.tables:
         for cell in table.cells:
-            if cell.text.endswith(")") and (marked := _MARKED.fullmatch(cell.text)):
+            if cell.text[:LONGEST_NAME].endswith(")") and (marked := _MARKED.fullmatch(cell.text)):
                 stems = [name for name in chances if squeeze(marked[1]).startswith(squeeze(name))]
-                if name := max(stems, key=chances.__getitem__, default=None):
-                    chances[name] = max(chances[name], (1 + chances[name]) / 2)
-    datasets = {hit.text for hit in paper.evaluated_on if paper.names.cues(hit.text)["data"] > 1}
-    datasets -= {title_name(paper)}
-    borrowed = {
-        name
-        for name, signs in candidates.items()
-        if signs["common_method"] and not any(signs.get(sign) for sign in _CLAIMS)
-    }
-    chances = {name: chance for name, chance in chances.items() if name not in datasets | borrowed}
-    return dict(sorted(chances.items(), key=lambda item: -item[1]))
+                names += sorted(stems, key=chances.__getitem__)[-1:]
+    return [(name, 0.5) for name in dict.fromkeys(names)]
+
+
+def _salient_names(paper: Paper, chances: dict[str, float]) -> list[tuple[str, float]]:
+    """The most salient method, if the authors claim it too. Often it is only one they use."""
+    methods = [entity for entity in paper.extraction.entities if entity.type == "method"]
+    best = max(methods, key=lambda entity: entity.salience, default=None)
+    for name in best.names[:3] if best else ():
+        cues = paper.names.cues(name)
+        titled = (
+            " " in name and name in paper.title and not paper.names.catalog.lookup("task", name)
+        )
+        claimed = any(cues[cue] for cue in ("our", "named", "proposed")) and not name.islower()
+        if best and (chances.get(name, 0) >= 0.25 or titled or claimed):
+            return [(name, best.salience)]
+    return []
+
+
+def _is_borrowed(name: str, paper: Paper) -> bool:
+    """Whether the name is a dataset's, or that of a common method which the paper only uses."""
+    if name == title_name(paper):
+        return False
+    cues = paper.names.cues(name)
+    if _GENERIC.fullmatch(name) or (cues["data"] > 1 and suggests_dataset(cues)):
+        return True
+    entry = paper.names.catalog.entry("method", name)
+    return bool(entry and entry.well_known) and not any(cues[cue] for cue in _CLAIMS)
 
 
 def likely(chances: dict[str, float], own_rows: Sequence[str] = ()) -> list[str]:
     """The paper's names. A doubtful one will do if it heads a row that is known to be own."""
     names = [name for name, chance in chances.items() if chance >= _LIKELY]
+    # A paper has one method. A second name must be a form of the first, or beyond doubt.
+    names = [n for n in names if names[0] in n or names[0].startswith(n) or chances[n] >= _CERTAIN]
     doubtful = [name for name, chance in chances.items() if chance >= _POSSIBLE]
     return names or [name for name in doubtful if any(row.startswith(name) for row in own_rows)][:1]

@@ -7,7 +7,6 @@ from functools import cached_property
 from itertools import pairwise
 
 from kgbuild.document import Table
-from kgbuild.extraction import EntityType
 from kgbuild.link.fold import fold
 from kgbuild.result import Split
 from kgbuild.results import vocabulary as words
@@ -24,8 +23,8 @@ _PARTIAL = re.compile(
 _ON = re.compile(r"\b[Oo]n (?:the )?$")
 _LIST_GAP = re.compile(r"(?: ?[(\[][^()\[\]]*[)\]]| \w+){0,2}(?:,|,? and|,? or| ?/| &) ?(?:the )?")
 _CALLED_A_DATASET = re.compile(
-    r"\b(?:on|for|of) (?:the )?([A-Z][\w+-]*(?: [A-Z\d][\w+-]*){0,3})(?: \[[^\]]*\])? "
-    r"(?:data ?set|benchmark|corpus|(?:test|val\w*|dev\w*) (?:set|split)|task\b)"
+    r"\b(?:on|for|of|in) (?:the )?([A-Z][\w+-]*(?: [A-Z\d][\w+-]*){0,3})(?: \[[^\]]*\])? "
+    r"(?i:data ?set|benchmark|corpus|(?:test|val\w*|dev\w*) (?:set|split)|task\b)"
 )
 _COINED_PLACE = re.compile(
     r"(?<!based )(?<!tudy )(?<!tudies )(?<!blation )(?<!blations )(?<!nalysis )"
@@ -61,10 +60,10 @@ def split_in_prose(text: str) -> Split | None:
 
 def paper_task(paper: Paper) -> str | None:
     in_title = paper.names.find("task", paper.title)
-    salient = [e.names[0] for e in paper.extraction.entities if e.type == "task" and e.salient]
+
     if len(distinct(in_title)) == 1:
         return in_title[0].text
-    return dominant(paper.names.find("task", paper.abstract)) or _only(salient)
+    return dominant(paper.names.find("task", paper.abstract)) or paper.salient("task")
 
 
 def _clauses(text: str) -> list[str]:
@@ -111,16 +110,12 @@ class Context:
         gaps = (text[first.end : second.start] for first, second in pairwise(hits))
         placed = [hit for hit in hits if _ON.search(text, max(0, hit.start - 10), hit.start)]
         listed = any(_LIST_GAP.fullmatch(gap) for gap in gaps)
-        return placed if placed and not listed else hits
+        # Failing that, what the paper is evaluated on goes before what it only mentions.
+        usual = [hit for hit in hits if len(hits) > 1 and hit.text == self.sole_dataset]
+        return hits if listed else placed or usual or hits
 
     def _surroundings(self) -> list[str]:
         return [*self.headings, self.paragraphs, self.paper.section_text(self.section)]
-
-    def _salient(self, type: EntityType) -> str | None:
-        entities = self.paper.extraction.entities
-        return _only(
-            [entity.names[0] for entity in entities if entity.type == type and entity.salient]
-        )
 
     @cached_property
     def datasets(self) -> list[str]:
@@ -158,7 +153,7 @@ class Context:
     @cached_property
     def sole_dataset(self) -> str | None:
         """The dataset of a paper that has no other to speak of."""
-        return dominant(self.paper.evaluated_on, 3) or self._salient("dataset")
+        return dominant(self.paper.evaluated_on, 3) or self.paper.salient("dataset")
 
     def abbreviated(self, heading: str) -> list[str]:
         """The datasets of the caption, or else of the paper, for which a heading may be short."""

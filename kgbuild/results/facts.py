@@ -142,7 +142,13 @@ def _add_from_caption(facts: Facts, context: Context) -> None:
 
 def _add(facts: Facts, axis: Axis, wording: Wording) -> None:
     rest: str | None = wording.rest
-    if wording.split == "train" and not rest and len(axis.cells) > 5:
+    splits = (split_of(cell.text) for cell in axis.cells)
+    if (
+        wording.split == "train"
+        and not rest
+        and not {"dev", "test"} & set(splits)
+        and len(axis.cells) > 2
+    ):
         rest = "train"  # a class, among "bus" and "car"
     else:
         facts.split = facts.split or wording.split

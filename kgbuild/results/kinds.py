@@ -83,6 +83,9 @@ def _evident_kind(axis: Axis, block: Block, context: Context) -> str:
         bool(w.metric or arrow) and not w.dataset for w, arrow in zip(wordings, arrows, strict=True)
     )
     datasets = sum(bool(wording.dataset) for wording in wordings)
+    means = all(words.MEAN_OVER_CLASSES.fullmatch(w.metric) for w in wordings if w.metric)
+    if known and means and _share([text.islower() or text.istitle() for text in unknown]) > 0.5:
+        return "subset"
     if known and known >= 0.25 * len(wordings) and known >= datasets:
         return "metric"
     if unknown and all(map(words.DIRECTION.fullmatch, unknown)) and not datasets:

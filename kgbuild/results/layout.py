@@ -4,9 +4,12 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from kgbuild.document import Cell, Table
 from kgbuild.results import vocabulary as words
 from kgbuild.results.numbers import is_missing, parse_numbers
+from kgbuild.results.text import LONGEST_NAME
 
 Row = list[Cell | None]
 
@@ -42,8 +45,14 @@ class Block:
 
 
 def read_layout(table: Table) -> list[Block]:
-    grid = table.grid()
-    if len(grid) < 2 or not any(parse_numbers(cell.text) for cell in table.cells):
+    if not any(parse_numbers(cell.text) for cell in table.cells):
+        return []
+    cells = [
+        replace(c, text=c.text[:LONGEST_NAME]) if len(c.text) > LONGEST_NAME else c
+        for c in table.cells
+    ]
+    grid = replace(table, cells=cells).grid()
+    if len(grid) < 2:
         return []
     blocks = []
     for header, body in _split_rows(grid, table.rules):
@@ -246,8 +255,13 @@ def _fill_labels(block: Block) -> None:
             for line in lines:
                 if col in line.labels:
                     above = line.labels[col]
-                elif above and line.labels and (outermost or _is_method_column(block, col)):
+                elif above and _goes_on(line) and (outermost or _is_method_column(block, col)):
                     line.labels = dict(sorted({**line.labels, col: above}.items()))
+
+
+def _goes_on(line: Line) -> bool:
+    """Whether a row has another label or a size. If not, its empty label is lost, not repeated."""
+    return bool(line.labels) or any(parse_numbers(c.text)[0].unit for c in line.values.values())
 
 
 def _is_method_column(block: Block, col: int) -> bool:

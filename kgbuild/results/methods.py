@@ -118,16 +118,11 @@ def _subject(context: Context, own: Sequence[str]) -> str | None:
 
 
 def _salient_method(context: Context) -> str | None:
-    entities = context.paper.extraction.entities
-    salient = [e for e in entities if e.type == "method" and e.salient and not e.names[0].islower()]
     for text in (context.caption, context.paragraphs):
-        hits = [
-            hit for hit in context.names.find("method", text) if re.search(r"\w[A-Z]", hit.text)
-        ]
-        named = [entity.names[0] for entity in salient if entity.names[0] in text]
-        if name := dominant(hits) or (named[0] if len(named) == 1 else None):
+        hits = context.names.find("method", text)
+        if name := dominant([hit for hit in hits if re.search(r"\w[A-Z]", hit.text)]):
             return name
-    return salient[0].names[0] if len(salient) == 1 else None
+    return context.paper.salient("method")
 
 
 def _cited_name(entry: Entry, paper: Paper) -> str | None:

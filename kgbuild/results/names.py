@@ -61,6 +61,7 @@ _NOT_REPORTED = re.compile(
 )
 _CAPITAL_BEFORE = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+ $")  # the tail of a longer name
 _ABBREVIATED = re.compile(r" \(([A-Z][\w-]{1,9})[),;]")
+_NOTICED = 0.02
 _FILLER = re.compile(r"(?i)\b(?:results?|on|the|data ?set|benchmark)\b")
 
 
@@ -92,6 +93,10 @@ def split_of(text: str) -> Split | None:
     return "train" if words.SPLITS["train"].search(text) else None
 
 
+def bare_name(name: str) -> str:
+    return re.sub(r"^[Tt]he | (?:data ?sets?|benchmarks?|corpus|database|task)$", "", name)
+
+
 def find_metrics(text: str) -> list[Found]:
     found: list[Found] = []
     for match in words.METRIC.finditer(text):
@@ -109,7 +114,10 @@ class Names:
     def __init__(self, text: str, extraction: Extraction, catalog: Catalog) -> None:
         self.catalog = catalog
         self._text = text
-        self._extraction = extraction
+        # The tagger's rarest finds are mostly its mistakes.
+        self._entities = [
+            e for e in extraction.entities if e.salience >= _NOTICED or e.type == "method"
+        ]
         self._cues: dict[str, Counter[str]] = {}
         self._wordings: dict[str, Wording] = {}
         self._found: dict[str, dict[EntityType, list[Found]]] = {}
@@ -121,8 +129,10 @@ class Names:
 
     @cached_property
     def _entity_types(self) -> dict[str, EntityType]:
-        entities = sorted(self._extraction.entities, key=lambda entity: entity.salience)
-        return {squeeze(name): entity.type for entity in entities for name in entity.names}
+        entities = sorted(self._entities, key=lambda entity: entity.salience)
+        return {
+            squeeze(bare_name(name)): entity.type for entity in entities for name in entity.names
+        }
 
     def is_dataset(self, text: str) -> bool:
         """Many catalog entries are also words or abbreviations, such as "Hard" and "RR"."""
@@ -163,7 +173,7 @@ class Names:
             for match in _REPORTED.finditer(text)
             if not _NOT_REPORTED.search(match[0]) and not self.find("dataset", match[0])
         ]
-        for entity in self._extraction.entities if not spans else ():
+        for entity in self._entities if not spans else ():
             named = [name for name in entity.names if entity.type == "metric" and name in text]
             for name in [
                 name for name in named if len(name) > 2 and not _NOT_REPORTED.search(name)
@@ -199,9 +209,14 @@ class Names:
             for name in (" ".join(before[-count:]) for count in (4, 3, 2, 1)):
                 if name[:1].isupper() and abbreviates(short[1], name) and self.is_dataset(name):
                     found[short[1]] = name
-        for entity in self._extraction.entities:
+        for entity in self._entities:
             if entity.type == "dataset" and entity.salient:
-                named = [name for name in entity.names if len(name) > 2 and not name.islower()]
+                named = [
+                    name
+                    for name in map(bare_name, entity.names)
+                    if len(name) > 2 and not name.islower()
+                ]
+                named = [name for name in named if not words.LANGUAGES.fullmatch(name)]
                 found |= {name: name for name in named if not _NOT_A_NAME.fullmatch(name)}
         return {spelling: name for spelling, name in found.items() if self._stands_for_data(name)}
 

@@ -5,11 +5,11 @@ from collections import defaultdict
 from functools import cached_property
 
 from kgbuild.document import Document, Table
-from kgbuild.extraction import Extraction
+from kgbuild.extraction import EntityType, Extraction
 from kgbuild.link.catalog import Catalog
 from kgbuild.results import vocabulary as words
-from kgbuild.results.names import Found, Names, find_metrics
-from kgbuild.results.text import sentences
+from kgbuild.results.names import Found, Names, bare_name, find_metrics
+from kgbuild.results.text import LONGEST_NAME, sentences
 from kgbuild.results.usage import suggests_dataset
 
 TABLE_REFERENCE = re.compile(
@@ -30,6 +30,7 @@ _REPORTING = re.compile(
 )
 _RUN_UP = 3000  # characters of a section that are searched for what its table leaves out
 _REFERENCES_READ = 4
+_SALIENT = 0.3
 _LONGEST_TEXT = 300_000  # searched for each name, so a book must not make that slow
 
 
@@ -45,11 +46,11 @@ class Paper:
     def __init__(self, document: Document, extraction: Extraction, catalog: Catalog) -> None:
         self.document = document
         self.extraction = extraction
-        self.title = document.title or ""
+        self.title = (document.title or "")[:LONGEST_NAME]
         self.text = "\n".join(section.text for section in document.sections)[:_LONGEST_TEXT]
-        self.abstract = "".join(s.text for s in document.sections if s.kind == "abstract")
-        captions = dict.fromkeys(table.caption for table in document.tables)
-        self.names = Names("\n".join([self.text, *captions]), extraction, catalog)
+        self.abstract = "".join(s.text for s in document.sections if s.kind == "abstract")[:_RUN_UP]
+        self._captions = list(dict.fromkeys(table.caption[:_RUN_UP] for table in document.tables))
+        self.names = Names("\n".join([self.text, *self._captions]), extraction, catalog)
         self._settings: dict[str, str | None] = {}
         self._reported: dict[str, list[tuple[str, list[Found]]]] = {}
 
@@ -87,7 +88,7 @@ class Paper:
         level = None
         for section in reversed(self.document.sections[: 0 if index is None else index + 1]):
             if level is None or section.level < level:
-                found.append(section.heading)
+                found.append(section.heading[:LONGEST_NAME])
                 level = section.level
             if level == 1:
                 break
@@ -101,9 +102,9 @@ class Paper:
         """The text that says what the paper is evaluated on, and how."""
         sections = self.document.sections
         texts = [s.text[:_RUN_UP] for s in sections if _ABOUT_EXPERIMENTS.search(s.heading)]
-        captions = dict.fromkeys(table.caption for table in self.document.tables)
+
         body = [self.abstract, *texts[:6]] if texts else [self.text[: 4 * _RUN_UP]]
-        return "\n".join([self.title, *body, *captions])
+        return "\n".join([self.title, *body, *self._captions])
 
     def datasets(self, text: str) -> list[Found]:
         """The datasets of running text that the paper uses as such, not "WordNet features"."""
@@ -117,6 +118,15 @@ class Paper:
     @cached_property
     def has_many_datasets(self) -> bool:
         return len({hit.key for hit in self.evaluated_on}) > 7
+
+    def salient(self, type: EntityType) -> str | None:
+        """The one entity of a type that the model finds far more salient than any other."""
+        entities = [entity for entity in self.extraction.entities if entity.type == type]
+        entities.sort(key=lambda entity: -entity.salience)
+        runner_up = entities[1].salience if len(entities) > 1 else 0
+        if entities and entities[0].salience >= max(_SALIENT, 4 * runner_up):
+            return bare_name(entities[0].names[0])
+        return None
 
     def reported(self, text: str) -> list[tuple[str, list[Found]]]:
         """The sentences of running text that name a metric, each with its metrics."""

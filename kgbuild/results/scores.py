@@ -16,7 +16,7 @@ from kgbuild.results.layout import Block, Line, read_layout
 from kgbuild.results.numbers import Number, count_parts, parse_numbers
 
 _DEVIATION = re.compile(r"(?i)deviation|\bstd|standard error|variance|confidence|\bs\.?d\b|±")
-_MEAN = re.compile(r"(?:m|[Mm]ean )(AP|Io?U|IOU)")
+
 _TWO_METRICS = re.compile(r"(.+) \((.+)\)")
 
 
@@ -95,6 +95,7 @@ def _reports_results(block: Block, columns: list[int], axes: list[Axis], context
         len(methods) > 1,
         any(words.OWN.search(cell.text) for cell in methods),
         any(axis.kind == "metric" for axis in axes),
+        bool(methods) and any(axis.kind == "dataset" for axis in axes),
         bool(words.RESULTS.search(context.caption or context.citing)),
         bool(context.datasets)
         and any(map(words.RESULTS.search, (context.citing, *context.headings))),
@@ -159,7 +160,7 @@ def _relate_columns(line: list[Reading]) -> None:
     # Columns that nothing tells apart have lost their headings, so no one guess fits them all.
     # Nor is a guess likely to be the metric that another column has to itself.
     stated = {r.metric_text for r in line if "metric" not in r.inferred and not r.subset}
-    means = [mean[1] for name in stated if (mean := _MEAN.fullmatch(name or ""))]
+    means = [mean[1] for name in stated if (mean := words.MEAN_OVER_CLASSES.fullmatch(name or ""))]
     headings = Counter(reading.column_headers for reading in line if not reading.part)
     for reading in line:
         twin = headings[reading.column_headers] > 1

@@ -2,6 +2,8 @@
 
 import re
 
+LONGEST_NAME = 300  # characters that are read of a cell, a heading or a title
+
 _SENTENCE_END = re.compile(
     r"[.!?](?<!\bal\.)(?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)(?<![TF][ai][bg]\.) (?=[A-Z(*†‡])|\n"
 )

@@ -7,7 +7,7 @@ from typing import Final
 def _words(pattern: str) -> re.Pattern[str]:
     """Whole words in any case. In `pattern`, white space is ignored and _ is an optional gap."""
     spelled = re.sub(r"\s+", "", pattern).replace("_", "[-_ ]?")
-    return re.compile(rf"(?<![^\W\d_])(?:{spelled})(?![^\W\d_])", re.IGNORECASE)
+    return re.compile(rf"(?<![^\W\d_])(?!(?<=[\d,])\d)(?:{spelled})(?![^\W\d_])", re.IGNORECASE)
 
 
 _METRIC_KINDS: Final = r"""
@@ -47,6 +47,7 @@ METRIC_HEADING: Final = re.compile(
     r"abs ?rel|sq ?rel|rel|rms|log ?10|m?ap ?[sml]|m?ap ?(?:bb|box|mask|mk?|b)\w*|"
     r"δ.{0,12}|[mfs]ax ?f\w?|[fse] ?[αβξϕφm]\w?))\.?"
 )
+MEAN_OVER_CLASSES: Final = re.compile(r"(?:m|[Mm]ean )(AP|Io?U|IOU)")
 ARROW: Final = re.compile(r"[(\[]? ?(?:[↑⇑⬆]|([↓⇓⬇])) ?[)\]]?")
 BETTER: Final = _words(
     r"(?:(higher|larger)|lower|smaller)_(?:\w+_)?(?:is|are|the|means?|indicates?)_better"

@@ -23,7 +23,7 @@ from kgbuild.training.sota import paper_folders, read_labels
 Example = tuple[Features, float]
 
 
-def train_roles(corpus: Path, output: Path, papers: int = 2500, seed: int = 0) -> None:
+def train_roles(corpus: Path, output: Path, papers: int = 3000, seed: int = 0) -> None:
     """Write both forests into the model folder `output`, from a sample of the SOTA? corpus."""
     catalog = Catalog.load()
     read = []
@@ -51,6 +51,12 @@ def train_roles(corpus: Path, output: Path, papers: int = 2500, seed: int = 0) -
     _fit(rows, 150, seed).save(output / OWN_ROW_FOREST)
 
 
+def telling_values(folder: Path) -> set[float]:
+    """A paper's listed scores, without the short ones: 0.5 or 90 is in many cells by chance."""
+    values = (label.value for label in read_labels(folder))
+    return {value for value in values if len(str(value).replace(".", "").strip("0")) > 2}
+
+
 def _fit(examples: list[Example], trees: int, seed: int) -> Forest:
     features, labels = [row for row, _ in examples], [label for _, label in examples]
     return fit_forest(
@@ -69,12 +75,7 @@ def _labelled_documents(
 ) -> Iterator[tuple[Document, set[float]]]:
     folders = paper_folders(corpus)
     for folder in random.Random(seed).sample(folders, min(papers, len(folders))):
-        # A short number, such as 0.5 or 90, is in many cells by chance.
-        values = {
-            x.value
-            for x in read_labels(folder)
-            if len(str(x.value).replace(".", "").strip("0")) > 2
-        }
+        values = telling_values(folder)
         for main in sorted(folder.glob("*.tex"))[: bool(values)]:
             try:
                 yield read_latex(main, folder), values
