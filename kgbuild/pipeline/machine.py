@@ -3,13 +3,15 @@
 Each paper has a thread, which only waits: the work is done by whichever worker is free.
 """
 
+from __future__ import annotations
+
 import queue
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
 from functools import partial
+from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
 import psutil
 from msgspec import Struct
@@ -23,6 +25,13 @@ from kgbuild.pipeline.worker import Worker
 from kgbuild.read.dispatch import Read, read_source
 from kgbuild.read.source import Source
 from kgbuild.store.records import Linked
+
+if TYPE_CHECKING:
+    from kgbuild.extract.spans import Span
+    from kgbuild.extract.words import Words
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 # On these, one process owns the model and takes batches of papers from the others.
 SHARED_DEVICES = ("cuda",)
@@ -74,16 +83,9 @@ class Machine:
     def process(self, job: Job) -> Outcome:
         """One paper's outcome. Raises only what would fail for every paper, such as a bad model."""
         try:
-            read = job if isinstance(job, Read) else self._read(job)
-            self._load_model()
-            if self._batcher is None:
-                with self._worker() as worker:
-                    analysis = worker.run(self._patience, stages.extract_and_link, read.document)
-                return Processed(read, *analysis)
-            extraction = self._batcher.extract(read.document)
-            with self._worker() as worker:
-                linked = worker.run(self._patience, stages.link, read.document, extraction)
-            return Processed(read, extraction, linked)
+            if not isinstance(job, Read):
+                job = self._run(self._options.timeout, read_source, job, self._options.read)
+            return Processed(job, *self._analyse(job.document))
         except ReadError as error:
             return error
 
@@ -93,15 +95,20 @@ class Machine:
         self._threads.shutdown(cancel_futures=True)
         self._scratch.cleanup()
 
-    def _read(self, source: Source) -> Read:
-        with self._worker() as worker:
-            return worker.run(self._options.timeout, read_source, source, self._options.read)
+    def _analyse(self, document: Document) -> tuple[Extraction, Linked]:
+        self._load_model()
+        if self._batcher is None:
+            return self._run(self._patience, stages.analyse, document)
+        words = self._run(self._patience, stages.split, document)
+        spans = self._batcher.tag(words)
+        return self._run(self._patience, stages.analyse_tagged, document, words, spans)
 
-    @contextmanager
-    def _worker(self) -> Iterator[Worker]:
+    def _run(
+        self, seconds: float, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
         worker = self._idle.get()
         try:
-            yield worker
+            return worker.run(seconds, function, *args, **kwargs)
         finally:
             self._idle.put(worker)
 
@@ -128,12 +135,12 @@ class _Batcher:
     def __init__(self, owner: Worker, seconds: float) -> None:
         self._owner = owner
         self._seconds = seconds
-        self._waiting: queue.SimpleQueue[tuple[Document, Future[Extraction]]] = queue.SimpleQueue()
+        self._waiting: queue.SimpleQueue[tuple[Words, Future[list[Span]]]] = queue.SimpleQueue()
         self._thread = ThreadPoolExecutor(1)
 
-    def extract(self, document: Document) -> Extraction:
-        future: Future[Extraction] = Future()
-        self._waiting.put((document, future))
+    def tag(self, words: Words) -> list[Span]:
+        future: Future[list[Span]] = Future()
+        self._waiting.put((words, future))
         self._thread.submit(self._run_waiting)
         return future.result()
 
@@ -141,10 +148,10 @@ class _Batcher:
         if size := min(self._waiting.qsize(), _PAPERS_IN_A_BATCH):
             self._run([self._waiting.get() for _ in range(size)])
 
-    def _run(self, batch: list[tuple[Document, Future[Extraction]]]) -> None:
-        documents, futures = zip(*batch, strict=True)
+    def _run(self, batch: list[tuple[Words, Future[list[Span]]]]) -> None:
+        papers, futures = zip(*batch, strict=True)
         try:
-            extractions = self._owner.run(self._seconds, stages.extract, list(documents))
+            tagged = self._owner.run(self._seconds, stages.tag, list(papers))
         except Exception as error:
             if len(batch) == 1:
                 futures[0].set_exception(error)
@@ -152,5 +159,5 @@ class _Batcher:
             for entry in batch:  # one by one, so that only the paper at fault is lost
                 self._run([entry])
             return
-        for future, extraction in zip(futures, extractions, strict=True):
-            future.set_result(extraction)
+        for future, spans in zip(futures, tagged, strict=True):
+            future.set_result(spans)

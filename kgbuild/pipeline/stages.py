@@ -1,17 +1,23 @@
 """What runs inside a worker process: the stages for one paper, and the model that they keep."""
 
-import os
+from __future__ import annotations
+
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING
 
 from kgbuild.document import Document
+from kgbuild.extract.folder import checked_folder
 from kgbuild.extraction import Extraction
 from kgbuild.pipeline.options import Options
 from kgbuild.resolve import Linker
 from kgbuild.store.records import Linked
 
 if TYPE_CHECKING:
+    from kgbuild.extract.heads import Heads
     from kgbuild.extract.model import Model
+    from kgbuild.extract.spans import Span
+    from kgbuild.extract.words import Words
 
 
 @dataclass(frozen=True)
@@ -23,7 +29,6 @@ class Settings:
 
 
 _settings: Settings
-_model: "Model | None" = None
 
 
 def configure(settings: Settings) -> None:
@@ -33,30 +38,44 @@ def configure(settings: Settings) -> None:
 
 def load_model() -> str:
     """Load the model and say which device it is on."""
-    device = _loaded_model().device
-    if device != "cpu":
-        # One process feeds the GPU for all the others, so it may use their cores.
-        os.environ["TOKENIZERS_PARALLELISM"] = "true"
-    return device
+    return _model().device
 
 
-def extract(documents: list[Document]) -> list[Extraction]:
-    return _loaded_model().extract(documents)
+def analyse(document: Document) -> tuple[Extraction, Linked]:
+    (extraction,) = _model().extract([document])
+    return extraction, _settings.linker.link(document, extraction)
 
 
-def link(document: Document, extraction: Extraction) -> Linked:
-    return _settings.linker.link(document, extraction)
+# With a GPU, `analyse` runs in three steps. Only the second needs the process that owns the GPU,
+# which could not keep up if it did the other two as well.
 
 
-def extract_and_link(document: Document) -> tuple[Extraction, Linked]:
-    (extraction,) = extract([document])
-    return extraction, link(document, extraction)
+def split(document: Document) -> Words:
+    from kgbuild.extract.words import passages_of, split_words
+
+    return split_words(passages_of(document))
 
 
-def _loaded_model() -> "Model":
-    global _model
-    if _model is None:
-        from kgbuild.extract.model import Model
+def tag(papers: list[Words]) -> list[list[Span]]:
+    return _model().tag(papers)
 
-        _model = Model.load(_settings.options.model, _settings.options.device)
-    return _model
+
+def analyse_tagged(
+    document: Document, words: Words, spans: list[Span]
+) -> tuple[Extraction, Linked]:
+    extraction = _heads().analyse(words, spans).extraction()
+    return extraction, _settings.linker.link(document, extraction)
+
+
+@cache
+def _model() -> Model:
+    from kgbuild.extract.model import Model
+
+    return Model.load(_settings.options.model, _settings.options.device)
+
+
+@cache
+def _heads() -> Heads:
+    from kgbuild.extract.heads import Heads
+
+    return Heads.load(checked_folder(_settings.options.model))
