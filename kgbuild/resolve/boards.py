@@ -46,12 +46,11 @@ def _board_tasks(members: Sequence[Member]) -> dict[str, str | None]:
     Papers that use one benchmark word its task in many ways, or leave it out. So a task that is
     only the paper's gives way to the family's, unless the family has several to choose from.
     """
+    certain = {member.task_id for member in members if member.task_id and member.task_certain}
+    if len(certain) > 1:
+        return {member.result_id: member.task_id for member in members}
     used = {(member.paper_id, member.task_id) for member in members if member.task_id}
     papers = Counter(task_id for _, task_id in used)
-    certain = {member.task_id for member in members if member.task_id and member.task_certain}
-    a_paper_has_two = len({paper_id for paper_id, _ in used}) < len(used)
-    if len(certain) > 1 or a_paper_has_two:
-        return {member.result_id: member.task_id for member in members}
     common = min(certain or papers, key=lambda task: (-papers[task], task), default=None)
     return {member.result_id: common for member in members}
 

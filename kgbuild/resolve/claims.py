@@ -42,6 +42,15 @@ def roundings(member: Member) -> set[tuple[float, int]]:
     }
 
 
+def unmistakable(a: Member, b: Member) -> bool:
+    """One method with one number of four digits: it is the same, whichever papers are cited for it.
+
+    Authors cite either the method's paper or the paper that they took the number from.
+    """
+    digits = Decimal(repr(a.scaled)).normalize().as_tuple().digits
+    return a.scaled == b.scaled and len(digits) >= 4 and same_method(a, b)
+
+
 def same_method(a: Member, b: Member) -> bool:
     return bool(a.method_id and a.method_id == b.method_id) or (
         bool(a.method) and method_key(a.method) == method_key(b.method)

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 
 from kgbuild.resolve.claims import (
     credited_author,
+    decimals,
     is_quote,
     method_key,
     named_by_author,
-    roundings,
     same_conditions,
     same_method,
     same_work,
 )
 from kgbuild.resolve.entries import Entry
-from kgbuild.resolve.keys import first_surname
+from kgbuild.resolve.number_index import MOST_CANDIDATES, own_clues
 from kgbuild.resolve.origins import credits
 from kgbuild.store.rows import ConflictRow, Member
 
@@ -39,18 +39,13 @@ def _against_originals(
 ) -> Iterator[tuple[str, str]]:
     by_clue: defaultdict[str | None, list[Member]] = defaultdict(list)
     for original in originals:
-        for clue in {
-            original.paper_id,
-            method_key(original.method),
-            first_surname(original.authors),
-        }:
+        for clue in set(own_clues(original)):
             by_clue[clue].append(original)
     for entry in quoted:
         for quote in entry:
-            clue = quote.cited_paper_id or (
-                credited_author(quote) if named_by_author(quote) else method_key(quote.method)
-            )
-            meant = [other for other in by_clue[clue] if clue and _means(quote, other)]
+            name = credited_author(quote) if named_by_author(quote) else method_key(quote.method)
+            candidates = by_clue[quote.cited_paper_id or name][:MOST_CANDIDATES]
+            meant = [other for other in candidates if _means(quote, other)]
             if len({other.paper_id for other in meant}) == 1:
                 nearest = min(meant, key=lambda other: abs(other.scaled - quote.scaled))
                 if _differ(quote, nearest):
@@ -91,7 +86,5 @@ def _contradict(a: Member, b: Member) -> bool:
 
 def _differ(a: Member, b: Member) -> bool:
     """By more than rounding."""
-    return not any(
-        first.scaled in {second.scaled, *(value for value, _ in roundings(second))}
-        for first, second in ((a, b), (b, a))
-    )
+    last_digit: float = 10.0 ** -min(decimals(a), decimals(b))
+    return abs(a.scaled - b.scaled) > 0.999 * last_digit

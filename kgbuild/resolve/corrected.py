@@ -73,9 +73,6 @@ def apply_corrections(
 def _changed(result: Result, changes: Mapping[str, Any], naming: Naming) -> Result:
     fields = {field: changes[field] for field in _READING_FIELDS if field in changes}
     reading = replace(result.reading, **fields)
-    if "task" in changes:  # the user's word counts as the table's
-        reading.task_text = reading.task_text or changes["task"]
-        reading.inferred = tuple(type for type in reading.inferred if type != "task")
     can_be_headline = reading.role == "own" and not reading.ablation
     to_development = changes.get("split") in ("dev", "train")
     result = replace(

@@ -9,11 +9,12 @@ from kgbuild.resolve.claims import (
     decimals,
     is_quote,
     related_methods,
-    roundings,
     same_conditions,
     same_method,
     same_work,
+    unmistakable,
 )
+from kgbuild.resolve.number_index import MOST_CANDIDATES, NumberIndex, cited_clues
 from kgbuild.store.rows import Member
 
 Entry = list[Member]  # the result that stands for the row comes first
@@ -58,7 +59,7 @@ def _merge_originals(members: Sequence[Member]) -> list[Entry]:
     by_number: defaultdict[tuple[str | None, float], list[Entry]] = defaultdict(list)
     for member in sorted(members, key=_standing):
         entries = by_number[member.paper_id, member.scaled]
-        fitting = (entry for entry in entries if _repeats(member, entry))
+        fitting = (entry for entry in entries[:MOST_CANDIDATES] if _repeats(member, entry))
         entry = max(fitting, key=lambda entry: same_method(member, entry[0]), default=None)
         if entry is None:
             entries.append([member])
@@ -85,42 +86,39 @@ def _ties_in_a_table(member: Member, entry: Entry) -> bool:
         (other.paper_id, other.table_id) == (member.paper_id, member.table_id)
         and (member.table_id is not None or member.paper_id is None)
         and not (same_method(member, other) and same_conditions(member, other))
-        for other in entry
+        for other in entry[-MOST_CANDIDATES:]
     )
 
 
 def _merge_quotes(quotes: Sequence[Member], traced: Sequence[Entry]) -> list[Entry]:
     """Join each quote to an entry that quotes the same, or start one. The precise ones go first."""
-    exact: defaultdict[float, list[Entry]] = defaultdict(list)
-    rounded: defaultdict[tuple[float, int], list[Entry]] = defaultdict(list)
-    for entry in traced:
-        exact[entry[0].scaled].append(entry)
+    index: NumberIndex[Entry] = NumberIndex()
+    for entry in traced if quotes else ():
+        for quote in filter(is_quote, entry[:_WITNESSES]):
+            index.add(entry, entry[0], cited_clues(quote))
     entries = []
     for quote in sorted(quotes, key=lambda quote: -decimals(quote)):
-        nearby = exact[quote.scaled] + rounded[quote.scaled, decimals(quote)]
+        nearby = index.equal_to(quote) + index.rounding_to(quote)
         fitting = (entry for entry in nearby if _quotes_the_same(quote, entry))
         joined = max(fitting, key=lambda entry: same_method(quote, entry[0]), default=None)
         if joined is None:
             joined = []
             entries.append(joined)
-            exact[quote.scaled].append(joined)
-            for rounding in sorted(roundings(quote)):
-                rounded[rounding].append(joined)
         joined.append(quote)
+        if len(joined) <= _WITNESSES:
+            index.add(joined, joined[0], cited_clues(quote))
     return entries
 
 
 def _quotes_the_same(quote: Member, entry: Entry) -> bool:
     others = [other for other in entry[:_WITNESSES] if is_quote(other)]
     verdicts = {same_work(quote, other) for other in others}
-    return (
-        (
-            True in verdicts
-            or (False not in verdicts and any(same_method(quote, other) for other in others))
-        )
-        and compatible_sizes(quote, entry[0])
-        and not _ties_in_a_table(quote, entry)
+    same_source = (
+        True in verdicts
+        or any(unmistakable(quote, other) for other in others)
+        or (False not in verdicts and any(same_method(quote, other) for other in others))
     )
+    return same_source and compatible_sizes(quote, entry[0]) and not _ties_in_a_table(quote, entry)
 
 
 def credit(

@@ -1,6 +1,8 @@
 """Imported scores as results."""
 
 from kgbuild.document import Document, Reference
+from kgbuild.link.boards import board_names
+from kgbuild.link.direction import higher_is_better
 from kgbuild.resolve.citations import reference_row
 from kgbuild.resolve.corrected import apply_corrections
 from kgbuild.resolve.entities import Uses
@@ -22,7 +24,7 @@ def publish_imported(store: Store, linker: Linker) -> None:
     corrections = corrections_of(store, IMPORTED)
     delete_results(store, IMPORTED)
     for scores in score_batches(store):
-        results = [Identified(id_, _result(score, naming)) for id_, score in scores.items()]
+        results = [Identified(id_, _result(score, linker)) for id_, score in scores.items()]
         own = [each for each in corrections if each.original["result_id"] in scores]
         results, matches = apply_corrections(results, own, Document(), naming)
         put_matches(store, IMPORTED, matches)
@@ -31,7 +33,7 @@ def publish_imported(store: Store, linker: Linker) -> None:
         uses.add_results(item.result for item in results)
         put_results(
             store,
-            [result_row(item, None) for item in results],
+            [result_row(item, None, {}) for item in results],
             uses.rows(),
             [reference_row(store, IMPORTED, reference) for reference in references.values()],
         )
@@ -42,8 +44,9 @@ def _reference(score: ImportedScore) -> Reference:
     return Reference(key, title=score.title, year=score.year, arxiv_id=score.arxiv_id)
 
 
-def _result(score: ImportedScore, naming: Naming) -> Result:
-    method, metric = naming.name("method", score.method), naming.name("metric", score.metric)
+def _result(score: ImportedScore, linker: Linker) -> Result:
+    board = board_names(score.task, score.dataset, score.metric, linker.catalog)
+    method = linker.catalog.name("method", score.method)
     reading = Reading(
         value=score.value,
         printed=score.printed,
@@ -52,19 +55,20 @@ def _result(score: ImportedScore, naming: Naming) -> Result:
         dataset_text=score.dataset,
         metric_text=score.metric,
         method_text=score.method,
-        method=method.name,
+        method=score.method,
         setting=score.setting,
         role="imported",
         cited=_reference(score).key,
     )
     return Result(
         reading=reading,
-        task=naming.name("task", score.task),
-        dataset=naming.name("dataset", score.dataset),
-        metric=metric,
+        task=board.task,
+        dataset=board.dataset,
+        metric=board.metric,
         method=method,
         subset=score.subset,
-        higher_is_better=naming.direction(metric),
+        higher_is_better=higher_is_better(score.metric, None, linker.catalog),
+        split=board.split,
         linked=True,
         confidence=1.0,
     )

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from msgspec.structs import replace
 
 from kgbuild.extraction import ENTITY_TYPES, EntityType
+from kgbuild.link.boards import board_names
 from kgbuild.link.catalog import Catalog, Leaderboard
 from kgbuild.link.direction import higher_is_better
 from kgbuild.resolve.linker import Linker
@@ -46,9 +47,6 @@ class Naming:
         known = (self._linker.catalog.lookup(type, wording) for type in ENTITY_TYPES)
         return [self.merged(name) for name in known if name]
 
-    def direction(self, metric: Name) -> bool | None:
-        return higher_is_better(metric.name, None, self._linker.catalog)
-
     def with_merges(self, result: Result) -> Result:
         if not self._merged_into:
             return result
@@ -63,33 +61,52 @@ class Naming:
             method = result.method.name if result.method else None
             result.reading = replace(result.reading, method=method)
         if "metric" in names:
-            result.higher_is_better = self.direction(result.metric) if result.metric else None
+            wording = result.metric.name if result.metric else ""
+            result.higher_is_better = higher_is_better(wording, None, self._linker.catalog)
         return self._on_leaderboard(result) if names.keys() - {"method"} else result
 
     def _on_leaderboard(self, result: Result) -> Result:
         task, dataset, metric = result.task, result.dataset, result.metric
+        if not (task and dataset and metric):
+            return replace(result, linked=False)
         catalog = self._linker.catalog
-        if task and dataset and metric:
-            for board in _leaderboards_by_dataset(catalog).get(dataset.key, ()):
-                for spelling in board.metrics:
-                    keys = (
-                        catalog.name("task", board.task).key,
-                        catalog.name("metric", spelling).key,
-                    )
-                    if keys == (task.key, metric.key):
-                        return replace(
-                            result,
-                            task=replace(task, name=board.task),
-                            dataset=replace(dataset, name=board.dataset),
-                            metric=replace(metric, name=spelling),
-                            linked=True,
-                        )
-        return replace(result, linked=False)
+        boards = [
+            board_names(board.task, board.dataset, spelling, catalog)
+            for board in _leaderboards_by_dataset(catalog).get(dataset.key, ())
+            for spelling in board.metrics
+        ]
+        fitting = [
+            board
+            for board in boards
+            if (board.task.key, board.metric.key) == (task.key, metric.key)
+            if board.dataset.name == dataset.name
+            or (board.split or "test") == (result.split or "test")
+        ]
+        if not fitting:
+            return replace(result, linked=False)
+        board = max(
+            fitting,
+            key=lambda board: (
+                board.dataset.name == dataset.name,
+                board.metric.name == metric.name,
+            ),
+        )
+        return replace(
+            result,
+            task=self.merged(board.task),
+            dataset=self.merged(board.dataset),
+            metric=self.merged(board.metric),
+            split=result.split or board.split,
+            linked=True,
+        )
 
 
 @lru_cache(maxsize=1)
 def _leaderboards_by_dataset(catalog: Catalog) -> dict[str, list[Leaderboard]]:
+    """By the dataset's key, with and without the split that its name may hold."""
     boards: dict[str, list[Leaderboard]] = {}
     for board in catalog.leaderboards:
-        boards.setdefault(catalog.name("dataset", board.dataset).key, []).append(board)
+        bare = board_names(board.task, board.dataset, "", catalog).dataset
+        for key in {bare.key, catalog.name("dataset", board.dataset).key}:
+            boards.setdefault(key, []).append(board)
     return boards

@@ -1,22 +1,21 @@
 """Tracing a quoted number to the result that first reported it."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from kgbuild.resolve.claims import (
     cites_a_work,
     compatible_sizes,
     credited_author,
-    decimals,
     is_quote,
     named_by_author,
     related_methods,
-    roundings,
     same_conditions,
     same_method,
     similar_titles,
+    unmistakable,
 )
 from kgbuild.resolve.keys import first_surname
+from kgbuild.resolve.number_index import NumberIndex, own_clues
 from kgbuild.store.rows import Member
 
 
@@ -25,19 +24,17 @@ def find_origins(members: Sequence[Member]) -> dict[str, Member]:
     quotes = [member for member in members if is_quote(member)]
     if not quotes or len({member.paper_id for member in members}) == 1:
         return {}
-    exact: defaultdict[float, list[Member]] = defaultdict(list)
-    rounded: defaultdict[tuple[float, int], list[Member]] = defaultdict(list)
+    originals: NumberIndex[Member] = NumberIndex()
     for member in members:
         if not is_quote(member):
-            exact[member.scaled].append(member)
-            for rounding in roundings(member):
-                rounded[rounding].append(member)
+            originals.add(member, member, own_clues(member))
 
     origins = {}
     for quote in quotes:
-        candidates = [other for other in exact[quote.scaled] if _may_be_origin(quote, other)] or [
+        equal = [other for other in originals.equal_to(quote) if _may_be_origin(quote, other)]
+        candidates = equal or [
             other
-            for other in rounded[quote.scaled, decimals(quote)]
+            for other in originals.rounding_to(quote)
             if _may_be_origin(quote, other) and _may_be_rounded(quote, other)
         ]
         if len({other.paper_id for other in candidates}) == 1:
@@ -53,7 +50,7 @@ def credits(quote: Member, other: Member) -> bool:
         return quote.cited_paper_id == other.paper_id
     if quote.cited_title and other.title and similar_titles(quote.cited_title, other.title):
         return True
-    if quote.year and other.year and other.year > quote.year + 1:
+    if not _could_have_read(quote, other):
         return False
     author, other_author = credited_author(quote), first_surname(other.authors)
     if author and other_author:
@@ -65,7 +62,19 @@ def credits(quote: Member, other: Member) -> bool:
 
 
 def _may_be_origin(quote: Member, other: Member) -> bool:
-    return credits(quote, other) and compatible_sizes(quote, other)
+    secondhand = (
+        other.role == "own"
+        and quote.cited_paper_id is None
+        and unmistakable(quote, other)
+        and _could_have_read(quote, other)
+    )
+    return (secondhand or credits(quote, other)) and compatible_sizes(quote, other)
+
+
+def _could_have_read(quote: Member, other: Member) -> bool:
+    """A year is that of the first version, and a later version may quote newer work."""
+    later = quote.year and other.year and other.year > quote.year + 1
+    return other.paper_id != quote.paper_id and not later
 
 
 def _may_be_rounded(quote: Member, other: Member) -> bool:

@@ -54,9 +54,10 @@ def publish(
     uses = Uses(paper_id)
     uses.add_extraction(extraction, names)
     uses.add_results(item.result for item in results)
+    captions = {table.table_id: table.caption for table in document.tables}
     put_results(
         store,
-        [result_row(item, paper_id) for item in results],
+        [result_row(item, paper_id, captions) for item in results],
         uses.rows(),
         [reference_row(store, paper_id, reference) for reference in document.references],
     )

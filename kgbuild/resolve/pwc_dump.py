@@ -4,7 +4,7 @@ import codecs
 import gzip
 import zlib
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,9 @@ from kgbuild.results.numbers import SCALES, Number, parse_numbers
 from kgbuild.store.imports import ImportedScore
 
 Fact = Addition | ImportedScore
+
+_DEEPEST = 100
+_DEPTH_CHANGE = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 
 
 class _TaskLink(Struct):
@@ -69,7 +72,7 @@ def read_dump(path: Path) -> Iterator[Fact]:
     for number, record in enumerate(_records(path), start=1):
         try:
             yield from _facts(record)
-        except (msgspec.ValidationError, RecursionError) as error:
+        except msgspec.ValidationError as error:
             raise ReadError(f"record {number} is not as in the published dumps: {error}") from None
 
 
@@ -81,11 +84,24 @@ def _records(path: Path) -> Iterator[Any]:
                 file.read(3)
             if not file.peek(1).lstrip().startswith(b"["):
                 raise ReadError("it is not a JSON list, as Papers with Code's dump files are")
-            yield from ijson.items(file, "item", use_float=True)
+            yield from _items(ijson.basic_parse(file, use_float=True))
     except (ijson.JSONError, EOFError, zlib.error, gzip.BadGzipFile, UnicodeError):
         raise ReadError("it is cut off or damaged; download it again") from None
     except OSError as error:
         raise ReadError(error.strerror or str(error)) from None
+
+
+def _items(events: Iterator[tuple[str, Any]]) -> Iterator[Any]:
+    """The members of the outer list. `ijson.items` takes memory quadratic in the nesting."""
+    depth, builder = 0, ijson.ObjectBuilder()
+    for event, value in islice(events, 1, None):
+        depth += _DEPTH_CHANGE.get(event, 0)
+        if depth > _DEEPEST:
+            raise ReadError(f"it is nested more than {_DEEPEST} deep, as no dump file is")
+        if depth >= 0:
+            builder.event(event, value)
+        if depth == 0:
+            yield builder.value
 
 
 def _facts(record: Any) -> Iterator[Fact]:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from msgspec import Struct
@@ -42,12 +42,11 @@ def identify(results: Iterable[Result], source: Profile) -> list[Identified]:
     return list(identified.values())
 
 
-def result_row(item: Identified, paper_id: str | None) -> ResultRow:
+def result_row(item: Identified, paper_id: str | None, captions: Mapping[str, str]) -> ResultRow:
     result, reading = item.result, item.result.reading
     task, dataset, metric, method = result.task, result.dataset, result.metric, result.method
     box = reading.box
     split = result.split or reading.split
-    task_stated = reading.task_text is not None and "task" not in reading.inferred
     dataset_id = entity_id(dataset) if dataset else None
     metric_id = entity_id(metric) if metric else None
     return ResultRow(
@@ -74,7 +73,7 @@ def result_row(item: Identified, paper_id: str | None) -> ResultRow:
         headline=result.headline,
         confidence=round(result.confidence, 4),
         linked=result.linked,
-        task_certain=result.linked or task_stated,
+        task_certain=result.linked or item.corrected or _states_task(result, captions),
         task_id=entity_id(task) if task else None,
         dataset_id=dataset_id,
         metric_id=metric_id,
@@ -107,3 +106,13 @@ def _family(dataset: str | None, subset: str | None, metric: str | None, lower: 
     if dataset is None:
         return None
     return digest(dataset, squash(_PAIR_MARK.sub("", subset or "")), metric or lower)
+
+
+def _states_task(result: Result, captions: Mapping[str, str]) -> bool:
+    """Whether the task stands with the score: in its headers, its caption or its sentence."""
+    reading = result.reading
+    context = reading.sentence or captions.get(reading.table_id or "")
+    wording = squash(reading.task_text)
+    return bool(wording) and any(
+        wording in squash(text) for text in (context, *reading.column_headers, *reading.row_headers)
+    )

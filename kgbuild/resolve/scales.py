@@ -36,7 +36,9 @@ def set_scaled(members: Sequence[Member], higher: bool) -> None:
         member.scaled = member.value
         tables[member.paper_id or member.result_id, member.table_id].append(member)
     metric = members[0].metric_id or ""
-    if _HAS_A_UNIT.search(metric) or all(abs(member.value) > 1 for member in members):
+    sizes = list(map(_size, members))
+    unbounded = max(sizes) > 100 and not _IS_A_SHARE.search(metric)
+    if _HAS_A_UNIT.search(metric) or unbounded or min(sizes) > 1:
         return
 
     fractions: list[list[Member]] = []
@@ -50,12 +52,9 @@ def set_scaled(members: Sequence[Member], higher: bool) -> None:
     if not fractions or not large:
         return
 
-    # An error of 0.4 can be a percentage. It is a fraction only if 40 is nearer to the others.
     usual = median(map(_typical, large))
-    low, high = (10, 1000) if _IS_A_SHARE.search(metric) else (50, 200) if higher else (40, 300)
-    fractions = [table for table in fractions if low * _typical(table) <= usual]
-    fractions = [table for table in fractions if usual <= high * _typical(table) or low == 10]
-    if len(fractions) > len(large):
+    fractions = [table for table in fractions if _fits_as_fraction(table, usual, higher)]
+    if _count_papers(fractions) > _count_papers(large):
         _shift([member for table in percentages for member in table], -2)
     else:
         _shift([member for table in fractions for member in table], 2)
@@ -65,16 +64,31 @@ def _possible_fractions(table: Sequence[Member]) -> set[str]:
     """The results of one table whose scale may be 0 to 1: all, none, or some that it quotes so."""
     small = [member for member in table if _size(member) <= 1 and "%" not in member.printed]
     if len(small) == len(table):
-        precise = any(printed_decimals(member) >= 2 for member in small)
-        stated = any("%" in (member.metric_text or "") for member in small)
-        # "Accuracy (%)" stands above many a column of fractions, but "Error (%)" means it.
-        trusted = stated and not _IS_A_SHARE.search(table[0].metric_id or "")
-        return {member.result_id for member in small} if precise and not trusted else set()
+        return {member.result_id for member in small}
     others = [member for member in table if _size(member) > 1]
     if not others or min(map(_size, others)) < 20:
         return set()
     finest = max(map(printed_decimals, others))
     return {member.result_id for member in small if printed_decimals(member) > max(finest, 2)}
+
+
+def _fits_as_fraction(table: Sequence[Member], usual: float, higher: bool) -> bool:
+    """Whether the table's scores, times 100, are like the `usual` percentage."""
+    typical, precision = _typical(table), max(map(printed_decimals, table))
+    if _IS_A_SHARE.search(table[0].metric_id or ""):
+        return precision >= 2 and 10 * typical <= usual
+    if higher:
+        return precision >= 2 and 50 * typical <= usual <= 200 * typical
+    # An error of 0.35 is often a percentage, and a good one.
+    in_percent = any("%" in (member.metric_text or "") for member in table)
+    likely = precision >= 3 and 30 * typical <= usual <= 300 * typical
+    return not in_percent and (
+        likely or (precision == 2 and 70 * typical <= usual <= 150 * typical)
+    )
+
+
+def _count_papers(tables: Sequence[Sequence[Member]]) -> int:
+    return len({table[0].paper_id or table[0].result_id for table in tables})
 
 
 def printed_decimals(member: Member) -> int:

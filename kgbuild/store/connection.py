@@ -12,6 +12,16 @@ SCHEMA_VERSION = 1  # the `user_version` that the last migration sets
 # A writer holds the lock for one paper or one batch of boards, so a longer wait means it is stuck.
 LOCK_TIMEOUT_SECONDS = 600
 
+_ADVICE = {
+    sqlite3.SQLITE_NOTADB: "is not a kgbuild database. Choose another --db.",
+    sqlite3.SQLITE_CORRUPT: "is damaged. Restore a copy, or ingest into a new --db.",
+    sqlite3.SQLITE_FULL: "cannot grow: the disk is full. Free some space and run again.",
+    sqlite3.SQLITE_IOERR: "cannot be read or written. Is the disk full or disconnected?",
+    sqlite3.SQLITE_BUSY: "is locked by another program. Close it and run again.",
+    sqlite3.SQLITE_READONLY: "or its folder is read-only.",
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check that its folder exists and is writable.",
+}
+
 
 def connect_readonly(path: Path | str) -> sqlite3.Connection:
     """A connection that cannot write, and that no writer blocks. An older schema is migrated."""
@@ -47,6 +57,8 @@ def schema_version(path: Path) -> int:
         raise KgbuildError(f"{path} is a folder, not a database. Give --db a file name.")
     if not path.exists():
         return 0
+    if path.stat().st_size == 1:  # SQLite would take it for an empty database, and overwrite it
+        raise KgbuildError(f"{path} {_ADVICE[sqlite3.SQLITE_NOTADB]}")
     connection = _connect(path, _read_options(path))
     try:
         application, version, objects = connection.execute(
@@ -74,15 +86,7 @@ def no_database(path: Path) -> KgbuildError:
 
 def explain(path: Path, error: sqlite3.Error) -> KgbuildError:
     """SQLite's complaint about the file, with what to do about it."""
-    advice = {
-        sqlite3.SQLITE_NOTADB: "is not a kgbuild database. Choose another --db.",
-        sqlite3.SQLITE_CORRUPT: "is damaged. Restore a copy, or ingest into a new --db.",
-        sqlite3.SQLITE_FULL: "cannot grow: the disk is full. Free some space and run again.",
-        sqlite3.SQLITE_IOERR: "cannot be read or written. Is the disk full or disconnected?",
-        sqlite3.SQLITE_BUSY: "is locked by another program. Close it and run again.",
-        sqlite3.SQLITE_READONLY: "or its folder is read-only.",
-        sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check that its folder exists and is writable.",
-    }.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+    advice = _ADVICE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
     return KgbuildError(f"{path} {advice}" if advice else f"{path}: {error}")
 
 

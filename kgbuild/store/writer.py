@@ -11,6 +11,7 @@ from typing import Any, Literal, Self
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from kgbuild.errors import KgbuildError
 from kgbuild.store.connection import (
     LOCK_TIMEOUT_SECONDS,
     SCHEMA_VERSION,
@@ -154,6 +155,8 @@ class Store:
     def _explaining(self) -> Iterator[None]:
         try:
             yield
+        except UnicodeEncodeError as error:
+            raise KgbuildError(f"{error.object[:200]!a} is not valid text.") from error
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
             raise  # a fault in kgbuild, not in the file
         except sqlite3.DatabaseError as error:

@@ -1,0 +1,476 @@
+PRAGMA application_id = 1262961201;
+PRAGMA user_version = 1;
+CREATE TABLE "_sqlite_migrations" (
+   "id" INTEGER PRIMARY KEY,
+   "migration_set" TEXT,
+   "name" TEXT,
+   "applied_at" TEXT
+);
+INSERT INTO _sqlite_migrations ("id", "migration_set", "name", "applied_at") VALUES (1, 'kgbuild', 'create_schema', '2027-01-02 10:42:21.156636+00:00');
+CREATE UNIQUE INDEX "idx__sqlite_migrations_migration_set_name"
+    ON "_sqlite_migrations" ("migration_set", "name");
+CREATE TABLE source_rows (
+    source_path TEXT PRIMARY KEY,
+    paper_id TEXT,
+    format TEXT,
+    reader TEXT,
+    status TEXT NOT NULL CHECK (status IN ('ok', 'failed', 'skipped')),
+    error TEXT,
+    sha256 TEXT,
+    stamp TEXT,            -- sizes and modification times, to skip a file without reading it
+    read_version TEXT,
+    model_version TEXT
+);
+INSERT INTO source_rows ("source_path", "paper_id", "format", "reader", "status", "error", "sha256", "stamp", "read_version", "model_version") VALUES ('/papers/ash.tex', 'sha:87780433566ba4db', 'latex', 'builtin', 'ok', NULL, NULL, NULL, NULL, NULL);
+CREATE INDEX source_rows_paper ON source_rows (paper_id);
+CREATE INDEX source_rows_sha256 ON source_rows (sha256);
+CREATE INDEX source_rows_problems ON source_rows (status) WHERE status != 'ok';
+CREATE TABLE copies (
+    source_path TEXT PRIMARY KEY,
+    paper_id TEXT,
+    sha256 TEXT NOT NULL,
+    arxiv_id TEXT,
+    doi TEXT,
+    title_key TEXT,
+    profile BLOB NOT NULL,
+    linked BLOB NOT NULL,
+    extraction BLOB NOT NULL,
+    document BLOB NOT NULL
+);
+INSERT INTO copies ("source_path", "paper_id", "sha256", "arxiv_id", "doi", "title_key", "profile", "linked", "extraction", "document") VALUES ('/papers/ash.tex', 'sha:87780433566ba4db', '87780433566ba4db289ed61341fddf78b8c8411294f99ed5a4119c1c0a97272b', NULL, NULL, 'ashnetafictionalclassifier', X'78013DCC314EC33014C6F181032071821CA1499CC466A24262E40AE1397EC6166E52F939557B02589050AF004D80811931402406B6EC887B301321C1F8E9FFD377DD918124CB3F8F7851F0194BD32CCF253025132E50E571CA62AD942EB8E41567719C08A6C554329886A8E26A06A2488A4476BAF10B083B0701D7BB6083C3D73999530C87D13C3AB155B04D0D2E3A764064B545FFF08BCA0BDCBC00991A03E83F55FDA31EDA601A4F37771B043FDC835FDB5569D5D0AFD0D37439DCAAC60EFDD27820A4EDD8EE0F57E3F35EC9FABA5DC8C96CC7CBAF8FA7F1FB6CF9F66880CA00D221BD770EEBF3600E7E00719F690C', X'7801E5533D8B144110BDD3FF2082892088C92DBBEA0517E972201C888881221C0C3D3DB53BCDCE748FDD3D37B7B1068281A73FE1E6D30F44F442836636BCD4584C4D0573AB6766F75C5610F13227EAAAEA7A5DAFDE9BC7E51E48C504AF44AC3DA2C12B25A838D0EAE5333C118FF1F197B50BF91E096238BE79FFD3951FF5F3DD32928CE3DD7CABDFDBBA5EA8C8DE34AF34511347C3BE366F118A28D04D546DEFDC1ADEDB18F4DF84A025A36D7248692C099DDAA42FBC26593C84E40EE8A24DCD2315BB08657215054C671A942E31D6389929222249A8CC7B9F8D7D900E538E8B2590A6627C0452827790491140F12816387045DC8068A45BE794616C2A8D19709877A807A914C97A4A45B08EF8D4DE329502E4C929980C5FD26BA92BF64DE68AC0ABDFE1C538E48E8FD471852FAA05218459643B0E995DCD934C4F23688EE904A61F5948C64003A2141B31DA8C957112C2D18E2D5CDC5EAA14514271CCA3A66963B9ABECB6DD3E308FEC1B2565232207FD0677A14387553545D4C5EE1B7569DBBBC07657A4D3A869FF701724C575D8D9A8C0D552DD01994EB0130014D40214534838E8A67DAE66CBC314ABAAAE88382B02C627E0CD2ABB643C43FD9A0A3E629E95E4F8C6D7DBFC7C7EF6F2EF8CFAE0D235FB9D18F56A6F73F3148D3A54FE2F46EDA2554A7F6FD45424FC8F2E3D73DA2E6D09FCAF2E25CA5FB8B493F29F5C3A5B7269FDFD73EFDBB9A7B9FDB5D5C14F8484692C', X'78016B5E919B9A5792999F573C6105885192995A3C6165516A4E22441000F6E00ED0', X'780155903D4EC3401046634E32A2C78A112942B78A148922296810155AAF07BCCAB26BED8C15A82D0E90861E123B5B7300EEC16D88EDC4826EF4E6E99B9FAA66CD06BF05E54BE46B1030D78AB5B3D2C0CC4822FDA8D107C20ED2A6DAE728336D9F824889BD54BC637CE1AF3B84C2BBC211421F15EF56DA66411EAD86656A90366FA12B1E74F6C949ADD0187AAFBA8866819CBB6CEBDD7AB455CE8C7A1C8452E561CEEBD0888EFE3DAE0F2BB738FAE3D7D3713CBD1AE849EE976AF1D93FF9329E4C061A35B67C4ED17F247B258BF60B3FE7A7F1E02C708E30BB998BDB8B640C8CC440C871EDCBF6B2E817E8B48792');
+CREATE INDEX copies_paper ON copies (paper_id);
+CREATE INDEX copies_sha256 ON copies (sha256);
+CREATE INDEX copies_arxiv ON copies (arxiv_id) WHERE arxiv_id IS NOT NULL;
+CREATE INDEX copies_doi ON copies (doi) WHERE doi IS NOT NULL;
+CREATE INDEX copies_title ON copies (title_key) WHERE title_key IS NOT NULL;
+CREATE TABLE correction_rows (
+    correction_id INTEGER PRIMARY KEY AUTOINCREMENT,
+    action TEXT NOT NULL CHECK (action IN ('change', 'reject', 'confirm', 'add', 'same', 'remove')),
+    paper_id TEXT,         -- the paper's ID at the time; it may since have become an alias
+    original TEXT NOT NULL, -- JSON: the reading that was corrected
+    changes TEXT NOT NULL, -- JSON
+    note TEXT,
+    created_at TEXT NOT NULL
+);
+CREATE INDEX correction_rows_paper ON correction_rows (paper_id);
+CREATE INDEX correction_rows_action ON correction_rows (action);
+CREATE TABLE removed_copies (
+    correction_id INTEGER NOT NULL,
+    source_path TEXT NOT NULL,
+    profile BLOB NOT NULL,
+    PRIMARY KEY (correction_id, source_path)
+);
+CREATE TABLE imported_entries (record TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE imported_scores (
+    result_id TEXT PRIMARY KEY,
+    source_path TEXT NOT NULL,
+    record TEXT NOT NULL   -- JSON
+);
+CREATE TABLE paper_rows (
+    id INTEGER PRIMARY KEY, -- the rowid in paper_search; differs between machines
+    paper_id TEXT NOT NULL UNIQUE,
+    title TEXT,
+    authors TEXT,
+    year INTEGER,
+    arxiv_id TEXT,
+    doi TEXT,
+    version INTEGER,
+    source_path TEXT NOT NULL,
+    sha256 TEXT NOT NULL,
+    link_version TEXT NOT NULL
+);
+INSERT INTO paper_rows ("id", "paper_id", "title", "authors", "year", "arxiv_id", "doi", "version", "source_path", "sha256", "link_version") VALUES (1, 'sha:87780433566ba4db', 'AshNet: A Fictional Classifier', NULL, NULL, NULL, NULL, NULL, '/papers/ash.tex', '87780433566ba4db289ed61341fddf78b8c8411294f99ed5a4119c1c0a97272b', 'outdated');
+CREATE INDEX paper_rows_version ON paper_rows (link_version);
+CREATE TABLE paper_aliases (alias TEXT PRIMARY KEY, paper_id TEXT NOT NULL) WITHOUT ROWID;
+INSERT INTO paper_aliases ("alias", "paper_id") VALUES ('sha:87780433566ba4db', 'sha:87780433566ba4db');
+CREATE INDEX paper_aliases_paper ON paper_aliases (paper_id);
+CREATE TABLE paper_authors (
+    paper_id TEXT NOT NULL,
+    position INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    PRIMARY KEY (paper_id, position)
+) WITHOUT ROWID;
+CREATE TABLE sections (
+    id INTEGER PRIMARY KEY, -- the rowid in section_search
+    paper_id TEXT NOT NULL,
+    section INTEGER NOT NULL,
+    heading TEXT NOT NULL,
+    level INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    text TEXT NOT NULL,
+    UNIQUE (paper_id, section)
+);
+INSERT INTO sections ("id", "paper_id", "section", "heading", "level", "kind", "text") VALUES (1, 'sha:87780433566ba4db', 0, 'Abstract', 1, 'abstract', 'We propose AshNet.');
+CREATE TABLE paper_tables (
+    paper_id TEXT NOT NULL,
+    table_id TEXT NOT NULL,
+    number TEXT NOT NULL,
+    caption TEXT NOT NULL,
+    notes TEXT NOT NULL,
+    section INTEGER,
+    page INTEGER,
+    PRIMARY KEY (paper_id, table_id)
+) WITHOUT ROWID;
+INSERT INTO paper_tables ("paper_id", "table_id", "number", "caption", "notes", "section", "page") VALUES ('sha:87780433566ba4db', 't1', '1', 'Accuracy on the CIFAR-10 test set.', '', NULL, NULL);
+CREATE TABLE cell_rows (
+    paper_id TEXT NOT NULL,
+    table_id TEXT NOT NULL,
+    "row" INTEGER NOT NULL,
+    col INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    bold INTEGER,
+    PRIMARY KEY (paper_id, table_id, "row", col)
+) WITHOUT ROWID;
+INSERT INTO cell_rows ("paper_id", "table_id", "row", "col", "text", "bold") VALUES ('sha:87780433566ba4db', 't1', 0, 0, 'Method', 0);
+INSERT INTO cell_rows ("paper_id", "table_id", "row", "col", "text", "bold") VALUES ('sha:87780433566ba4db', 't1', 0, 1, 'Accuracy', 0);
+INSERT INTO cell_rows ("paper_id", "table_id", "row", "col", "text", "bold") VALUES ('sha:87780433566ba4db', 't1', 1, 0, 'YewNet', 0);
+INSERT INTO cell_rows ("paper_id", "table_id", "row", "col", "text", "bold") VALUES ('sha:87780433566ba4db', 't1', 1, 1, '90.94', 0);
+INSERT INTO cell_rows ("paper_id", "table_id", "row", "col", "text", "bold") VALUES ('sha:87780433566ba4db', 't1', 2, 0, 'AshNet', 0);
+INSERT INTO cell_rows ("paper_id", "table_id", "row", "col", "text", "bold") VALUES ('sha:87780433566ba4db', 't1', 2, 1, '92.55', 0);
+CREATE TABLE reference_rows (
+    paper_id TEXT NOT NULL, -- '' for the papers that imported scores come from
+    key TEXT NOT NULL,
+    text TEXT NOT NULL,
+    title TEXT,
+    authors TEXT,
+    year INTEGER,
+    arxiv_id TEXT,
+    doi TEXT,
+    title_key TEXT,
+    cited_paper_id TEXT,
+    UNIQUE (paper_id, key)
+);
+CREATE INDEX reference_rows_arxiv ON reference_rows (arxiv_id) WHERE arxiv_id IS NOT NULL;
+CREATE INDEX reference_rows_doi ON reference_rows (doi) WHERE doi IS NOT NULL;
+CREATE INDEX reference_rows_title ON reference_rows (title_key) WHERE title_key IS NOT NULL;
+CREATE INDEX reference_rows_cited ON reference_rows (cited_paper_id)
+    WHERE cited_paper_id IS NOT NULL;
+CREATE TABLE entity_rows (
+    id INTEGER PRIMARY KEY, -- the rowid in entity_search
+    entity_id TEXT NOT NULL UNIQUE,
+    type TEXT NOT NULL,
+    name TEXT NOT NULL,
+    pwc_id TEXT,
+    ito_path TEXT,
+    papers INTEGER NOT NULL DEFAULT 0
+);
+INSERT INTO entity_rows ("id", "entity_id", "type", "name", "pwc_id", "ito_path", "papers") VALUES (1, 'task:imageclassification', 'task', 'Image Classification', 'image-classification', 'AI process > Vision process > Image classification', 1);
+INSERT INTO entity_rows ("id", "entity_id", "type", "name", "pwc_id", "ito_path", "papers") VALUES (2, 'method:yewnet', 'method', 'YewNet', NULL, NULL, 1);
+INSERT INTO entity_rows ("id", "entity_id", "type", "name", "pwc_id", "ito_path", "papers") VALUES (3, 'dataset:cifar10', 'dataset', 'CIFAR-10', 'cifar-10', NULL, 1);
+INSERT INTO entity_rows ("id", "entity_id", "type", "name", "pwc_id", "ito_path", "papers") VALUES (4, 'metric:accuracy', 'metric', 'Accuracy', NULL, 'Performance measure > Accuracy', 1);
+INSERT INTO entity_rows ("id", "entity_id", "type", "name", "pwc_id", "ito_path", "papers") VALUES (5, 'method:ashnet', 'method', 'AshNet', NULL, NULL, 1);
+CREATE INDEX entity_rows_type ON entity_rows (type, papers);
+CREATE TABLE entity_uses (
+    entity_id TEXT NOT NULL,
+    paper_id TEXT NOT NULL, -- '' for imported scores
+    name TEXT NOT NULL,
+    pwc_id TEXT,
+    wordings TEXT NOT NULL, -- one a line
+    mentions INTEGER NOT NULL,
+    salient INTEGER NOT NULL,
+    PRIMARY KEY (entity_id, paper_id)
+) WITHOUT ROWID;
+INSERT INTO entity_uses ("entity_id", "paper_id", "name", "pwc_id", "wordings", "mentions", "salient") VALUES ('dataset:cifar10', 'sha:87780433566ba4db', 'CIFAR-10', 'cifar-10', 'CIFAR-10', 0, 0);
+INSERT INTO entity_uses ("entity_id", "paper_id", "name", "pwc_id", "wordings", "mentions", "salient") VALUES ('method:ashnet', 'sha:87780433566ba4db', 'AshNet', NULL, 'AshNet', 0, 0);
+INSERT INTO entity_uses ("entity_id", "paper_id", "name", "pwc_id", "wordings", "mentions", "salient") VALUES ('method:yewnet', 'sha:87780433566ba4db', 'YewNet', NULL, 'YewNet', 0, 0);
+INSERT INTO entity_uses ("entity_id", "paper_id", "name", "pwc_id", "wordings", "mentions", "salient") VALUES ('metric:accuracy', 'sha:87780433566ba4db', 'Percentage correct', NULL, 'Accuracy
+Percentage correct', 0, 0);
+INSERT INTO entity_uses ("entity_id", "paper_id", "name", "pwc_id", "wordings", "mentions", "salient") VALUES ('task:imageclassification', 'sha:87780433566ba4db', 'Image Classification', 'image-classification', 'Image Classification', 0, 0);
+CREATE INDEX entity_uses_paper ON entity_uses (paper_id);
+CREATE TABLE ito_path_rows (
+    entity_id TEXT NOT NULL,
+    position INTEGER NOT NULL,
+    path TEXT NOT NULL,    -- labels from the root, joined by ' > '
+    ito_id TEXT,
+    PRIMARY KEY (entity_id, position)
+) WITHOUT ROWID;
+INSERT INTO ito_path_rows ("entity_id", "position", "path", "ito_id") VALUES ('metric:accuracy', 0, 'Performance measure > Accuracy', NULL);
+INSERT INTO ito_path_rows ("entity_id", "position", "path", "ito_id") VALUES ('task:imageclassification', 0, 'AI process > Vision process > Image classification', 'ITO_01160');
+CREATE TABLE ito_edges (
+    label TEXT NOT NULL,
+    ito_id TEXT,
+    parent_label TEXT NOT NULL,
+    parent_id TEXT,
+    PRIMARY KEY (label, parent_label)
+) WITHOUT ROWID;
+CREATE TABLE dataset_tasks (
+    dataset_id TEXT NOT NULL,
+    task_id TEXT NOT NULL,
+    task TEXT NOT NULL,
+    pwc_task TEXT,
+    PRIMARY KEY (dataset_id, task_id)
+) WITHOUT ROWID;
+CREATE INDEX dataset_tasks_task ON dataset_tasks (task_id);
+CREATE TABLE mention_rows (
+    paper_id TEXT NOT NULL,
+    section INTEGER NOT NULL,
+    start INTEGER NOT NULL,
+    "end" INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    type TEXT NOT NULL,
+    entity_id TEXT NOT NULL,
+    salient INTEGER NOT NULL,
+    PRIMARY KEY (paper_id, section, start, "end", entity_id)
+) WITHOUT ROWID;
+CREATE INDEX mention_rows_entity ON mention_rows (entity_id);
+CREATE TABLE relation_rows (
+    paper_id TEXT NOT NULL,
+    task_id TEXT NOT NULL,
+    dataset_id TEXT NOT NULL,
+    metric_id TEXT NOT NULL,
+    method_id TEXT NOT NULL,
+    confidence REAL NOT NULL,
+    PRIMARY KEY (paper_id, task_id, dataset_id, metric_id, method_id)
+) WITHOUT ROWID;
+CREATE TABLE result_rows (
+    result_id TEXT NOT NULL UNIQUE,
+    paper_id TEXT,         -- NULL for an imported score
+    task TEXT,
+    dataset TEXT,
+    subset TEXT,
+    stated_split TEXT,
+    metric TEXT,
+    method TEXT,
+    setting TEXT,
+    params REAL,
+    value REAL NOT NULL,
+    spread REAL,
+    printed TEXT NOT NULL,
+    task_text TEXT,
+    dataset_text TEXT,
+    metric_text TEXT,
+    method_text TEXT,
+    role TEXT NOT NULL,
+    ablation INTEGER NOT NULL,
+    headline INTEGER NOT NULL,
+    confidence REAL NOT NULL,
+    linked INTEGER NOT NULL,
+    task_certain INTEGER NOT NULL, -- 0 if the task is only that of the paper as a whole
+    task_id TEXT,
+    dataset_id TEXT,
+    metric_id TEXT,
+    method_id TEXT,
+    table_id TEXT,
+    "row" INTEGER,
+    col INTEGER,
+    part INTEGER NOT NULL,
+    page INTEGER,
+    box TEXT,              -- JSON: [left, top, right, bottom], in points from the top left
+    section INTEGER,
+    sentence TEXT,
+    bold INTEGER,
+    cited_key TEXT,
+    higher_is_better INTEGER, -- as this paper or the catalog has it; the board has the last word
+    corrected INTEGER NOT NULL,
+    confirmed INTEGER NOT NULL,
+    family TEXT,           -- results that may share a board or an origin are resolved together
+    -- Set when the family is resolved:
+    split TEXT,
+    board_id TEXT,
+    scaled REAL,           -- the value on the board's scale
+    origin_result_id TEXT,
+    entry_id TEXT          -- the result_id of the leaderboard row that this is a source of
+);
+INSERT INTO result_rows ("result_id", "paper_id", "task", "dataset", "subset", "stated_split", "metric", "method", "setting", "params", "value", "spread", "printed", "task_text", "dataset_text", "metric_text", "method_text", "role", "ablation", "headline", "confidence", "linked", "task_certain", "task_id", "dataset_id", "metric_id", "method_id", "table_id", "row", "col", "part", "page", "box", "section", "sentence", "bold", "cited_key", "higher_is_better", "corrected", "confirmed", "family", "split", "board_id", "scaled", "origin_result_id", "entry_id") VALUES ('926e46245520d191', 'sha:87780433566ba4db', 'Image Classification', 'CIFAR-10', NULL, 'test', 'Percentage correct', 'YewNet', NULL, NULL, 90.94, NULL, '90.94', NULL, 'CIFAR-10', 'Accuracy', 'YewNet', 'quoted', 0, 0, 0.5093, 1, 1, 'task:imageclassification', 'dataset:cifar10', 'metric:accuracy', 'method:yewnet', 't1', 1, 1, 0, NULL, NULL, NULL, NULL, 0, NULL, 1, 0, 0, 'a2e04e218c0a160b', 'test', '0c7ffb410d7f5e46', 90.94, NULL, '926e46245520d191');
+INSERT INTO result_rows ("result_id", "paper_id", "task", "dataset", "subset", "stated_split", "metric", "method", "setting", "params", "value", "spread", "printed", "task_text", "dataset_text", "metric_text", "method_text", "role", "ablation", "headline", "confidence", "linked", "task_certain", "task_id", "dataset_id", "metric_id", "method_id", "table_id", "row", "col", "part", "page", "box", "section", "sentence", "bold", "cited_key", "higher_is_better", "corrected", "confirmed", "family", "split", "board_id", "scaled", "origin_result_id", "entry_id") VALUES ('926f054bada1700d', 'sha:87780433566ba4db', 'Image Classification', 'CIFAR-10', NULL, 'test', 'Percentage correct', 'AshNet', NULL, NULL, 92.55, NULL, '92.55', NULL, 'CIFAR-10', 'Accuracy', 'AshNet', 'own', 0, 1, 0.148, 1, 1, 'task:imageclassification', 'dataset:cifar10', 'metric:accuracy', 'method:ashnet', 't1', 2, 1, 0, NULL, NULL, NULL, NULL, 0, NULL, 1, 0, 0, 'a2e04e218c0a160b', 'test', '0c7ffb410d7f5e46', 92.55, NULL, '926f054bada1700d');
+CREATE INDEX result_rows_paper ON result_rows (paper_id, cited_key);
+CREATE INDEX result_rows_family ON result_rows (family) WHERE family IS NOT NULL;
+CREATE INDEX result_rows_board ON result_rows (board_id, paper_id, method)
+    WHERE board_id IS NOT NULL;
+CREATE INDEX result_rows_entry ON result_rows (entry_id) WHERE entry_id IS NOT NULL;
+CREATE INDEX result_rows_method ON result_rows (method_id) WHERE method_id IS NOT NULL;
+CREATE INDEX result_rows_origin ON result_rows (origin_result_id)
+    WHERE origin_result_id IS NOT NULL;
+CREATE INDEX result_rows_review ON result_rows (confidence) WHERE headline;
+CREATE TABLE correction_matches (
+    correction_id INTEGER NOT NULL,
+    result_id TEXT NOT NULL,
+    paper_id TEXT NOT NULL,
+    PRIMARY KEY (correction_id, result_id)
+) WITHOUT ROWID;
+CREATE INDEX correction_matches_result ON correction_matches (result_id);
+CREATE INDEX correction_matches_paper ON correction_matches (paper_id);
+CREATE TABLE boards (
+    board_id TEXT PRIMARY KEY,
+    family TEXT NOT NULL,
+    task TEXT,
+    dataset TEXT NOT NULL,
+    subset TEXT,
+    split TEXT NOT NULL,   -- 'test' holds the results with no stated split too
+    metric TEXT,
+    task_id TEXT,
+    dataset_id TEXT NOT NULL,
+    metric_id TEXT,
+    higher_is_better INTEGER NOT NULL,
+    linked INTEGER NOT NULL,
+    entries INTEGER NOT NULL, -- rows in `leaderboards`; 0 if the board holds only ablations
+    papers INTEGER NOT NULL,  -- stored papers with a result on it
+    results INTEGER NOT NULL
+) WITHOUT ROWID;
+INSERT INTO boards ("board_id", "family", "task", "dataset", "subset", "split", "metric", "task_id", "dataset_id", "metric_id", "higher_is_better", "linked", "entries", "papers", "results") VALUES ('0c7ffb410d7f5e46', 'a2e04e218c0a160b', 'Image Classification', 'CIFAR-10', NULL, 'test', 'Percentage correct', 'task:imageclassification', 'dataset:cifar10', 'metric:accuracy', 1, 1, 2, 1, 2);
+CREATE INDEX boards_family ON boards (family);
+CREATE INDEX boards_task ON boards (task_id);
+CREATE INDEX boards_dataset ON boards (dataset_id);
+CREATE INDEX boards_metric ON boards (metric_id);
+CREATE INDEX boards_papers ON boards (papers, entries);
+CREATE TABLE entry_rows (
+    board_id TEXT NOT NULL,
+    rank INTEGER NOT NULL, -- equal values share a rank
+    result_id TEXT NOT NULL,
+    paper_id TEXT,         -- the paper that the number came from, if it is stored
+    title TEXT,
+    year INTEGER,
+    sources INTEGER NOT NULL, -- how many papers (or imports) print it
+    conflict INTEGER NOT NULL,
+    PRIMARY KEY (board_id, rank, result_id)
+) WITHOUT ROWID;
+INSERT INTO entry_rows ("board_id", "rank", "result_id", "paper_id", "title", "year", "sources", "conflict") VALUES ('0c7ffb410d7f5e46', 1, '926f054bada1700d', 'sha:87780433566ba4db', 'AshNet: A Fictional Classifier', NULL, 1, 0);
+INSERT INTO entry_rows ("board_id", "rank", "result_id", "paper_id", "title", "year", "sources", "conflict") VALUES ('0c7ffb410d7f5e46', 2, '926e46245520d191', NULL, NULL, NULL, 1, 0);
+CREATE INDEX entry_rows_result ON entry_rows (result_id);
+CREATE TABLE conflict_rows (
+    board_id TEXT NOT NULL,
+    result_id TEXT NOT NULL,       -- a quote
+    other_result_id TEXT NOT NULL, -- the original or the other quote that it differs from
+    kind TEXT NOT NULL CHECK (kind IN ('original', 'quote')),
+    PRIMARY KEY (board_id, result_id, other_result_id)
+) WITHOUT ROWID;
+CREATE VIRTUAL TABLE paper_search USING fts5(
+    paper_id UNINDEXED, title, authors, abstract, tokenize = 'unicode61 remove_diacritics 2'
+);
+INSERT INTO paper_search ("paper_id", "title", "authors", "abstract", rowid) VALUES ('sha:87780433566ba4db', 'AshNet: A Fictional Classifier', NULL, 'We propose AshNet.', 1);
+CREATE VIRTUAL TABLE section_search USING fts5(
+    text, content = 'sections', content_rowid = 'id', tokenize = 'unicode61 remove_diacritics 2'
+);
+INSERT INTO section_search ("text", rowid) VALUES ('We propose AshNet.', 1);
+CREATE VIRTUAL TABLE entity_search USING fts5(
+    entity_id UNINDEXED, type UNINDEXED, name, wordings, forms,
+    tokenize = 'unicode61 remove_diacritics 2'
+);
+INSERT INTO entity_search ("entity_id", "type", "name", "wordings", "forms", rowid) VALUES ('task:imageclassification', 'task', 'Image Classification', 'Image Classification', 'imageclassification', 1);
+INSERT INTO entity_search ("entity_id", "type", "name", "wordings", "forms", rowid) VALUES ('method:yewnet', 'method', 'YewNet', 'YewNet', 'yewnet', 2);
+INSERT INTO entity_search ("entity_id", "type", "name", "wordings", "forms", rowid) VALUES ('dataset:cifar10', 'dataset', 'CIFAR-10', 'CIFAR-10', 'cifar10
+cifar 10', 3);
+INSERT INTO entity_search ("entity_id", "type", "name", "wordings", "forms", rowid) VALUES ('metric:accuracy', 'metric', 'Accuracy', 'Accuracy
+Percentage correct', 'accuracy
+percentagecorrect', 4);
+INSERT INTO entity_search ("entity_id", "type", "name", "wordings", "forms", rowid) VALUES ('method:ashnet', 'method', 'AshNet', 'AshNet', 'ashnet', 5);
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+INSERT INTO settings ("name", "value") VALUES ('link_version', 'outdated');
+INSERT INTO settings ("name", "value") VALUES ('model', '');
+CREATE TABLE pending (kind TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (kind, id)) WITHOUT ROWID;
+CREATE TABLE revisions (revision INTEGER PRIMARY KEY, token TEXT NOT NULL);
+INSERT INTO revisions ("revision", "token") VALUES (0, '709646e504cdc600');
+INSERT INTO revisions ("revision", "token") VALUES (1, '3ad8e43d7c7a2f79');
+INSERT INTO revisions ("revision", "token") VALUES (2, '9e38a6b34698aea7');
+INSERT INTO revisions ("revision", "token") VALUES (3, 'cd7ab3fbd1c18183');
+INSERT INTO revisions ("revision", "token") VALUES (4, '11fa1a1d73946b60');
+INSERT INTO revisions ("revision", "token") VALUES (5, '718e7dd7d686ea1c');
+INSERT INTO revisions ("revision", "token") VALUES (6, 'ef607ff7ee1a5af1');
+CREATE TABLE changes (
+    kind TEXT NOT NULL,    -- paper ('' for imported scores), board, entity, or ito (id '')
+    id TEXT NOT NULL,
+    revision INTEGER NOT NULL,
+    PRIMARY KEY (kind, id)
+) WITHOUT ROWID;
+INSERT INTO changes ("kind", "id", "revision") VALUES ('ito', '', 3);
+INSERT INTO changes ("kind", "id", "revision") VALUES ('paper', '', 4);
+INSERT INTO changes ("kind", "id", "revision") VALUES ('board', '0c7ffb410d7f5e46', 5);
+INSERT INTO changes ("kind", "id", "revision") VALUES ('paper', 'sha:87780433566ba4db', 5);
+INSERT INTO changes ("kind", "id", "revision") VALUES ('entity', 'dataset:cifar10', 6);
+INSERT INTO changes ("kind", "id", "revision") VALUES ('entity', 'method:ashnet', 6);
+INSERT INTO changes ("kind", "id", "revision") VALUES ('entity', 'method:yewnet', 6);
+INSERT INTO changes ("kind", "id", "revision") VALUES ('entity', 'metric:accuracy', 6);
+INSERT INTO changes ("kind", "id", "revision") VALUES ('entity', 'task:imageclassification', 6);
+CREATE INDEX changes_revision ON changes (revision);
+CREATE VIEW papers AS
+SELECT paper_id, title, authors, year, arxiv_id, doi, version, source_path, sha256
+FROM paper_rows;
+CREATE VIEW sources AS
+SELECT source_path, paper_id, format, reader, status, error, sha256
+FROM source_rows;
+CREATE VIEW cells AS
+SELECT c.paper_id, p.source_path, c.table_id, c."row", c.col, c.text, c.bold
+FROM cell_rows c JOIN paper_rows p USING (paper_id);
+CREATE VIEW entities AS
+SELECT entity_id, type, name, pwc_id, ito_path, papers
+FROM entity_rows;
+CREATE VIEW paper_entities AS
+SELECT u.paper_id, u.entity_id, e.type, e.name, u.mentions, u.salient
+FROM entity_uses u JOIN entity_rows e USING (entity_id)
+WHERE u.paper_id != '';
+CREATE VIEW ito_paths AS
+SELECT entity_id, path, ito_id
+FROM ito_path_rows;
+CREATE VIEW mentions AS
+SELECT paper_id, section, start, "end", text, type, entity_id, salient
+FROM mention_rows;
+CREATE VIEW relations AS
+SELECT
+    r.paper_id, t.name AS task, d.name AS dataset, m.name AS metric, a.name AS method,
+    r.confidence, r.task_id, r.dataset_id, r.metric_id, r.method_id
+FROM relation_rows r
+LEFT JOIN entity_rows t ON t.entity_id = r.task_id
+LEFT JOIN entity_rows d ON d.entity_id = r.dataset_id
+LEFT JOIN entity_rows m ON m.entity_id = r.metric_id
+LEFT JOIN entity_rows a ON a.entity_id = r.method_id;
+CREATE VIEW paper_references AS
+SELECT paper_id, key, text, title, authors, year, arxiv_id, doi, cited_paper_id
+FROM reference_rows
+WHERE paper_id != '';
+CREATE VIEW citations AS
+SELECT DISTINCT paper_id, cited_paper_id
+FROM reference_rows
+WHERE paper_id != '' AND cited_paper_id IS NOT NULL;
+CREATE VIEW results AS
+SELECT
+    r.result_id, r.task, r.dataset, r.subset, r.split, r.metric, r.method, r.setting, r.params,
+    r.value, r.spread, r.printed,
+    r.task_text, r.dataset_text, r.metric_text, r.method_text,
+    r.role, r.ablation, r.headline, r.confidence,
+    r.board_id, r.linked, t.pwc_id AS pwc_task, d.pwc_id AS pwc_dataset, m.pwc_id AS pwc_method,
+    t.ito_path,
+    r.paper_id, coalesce(p.source_path, i.source_path) AS source_path,
+    r.table_id, r."row", r.col, r.page, r.box, r.sentence,
+    c.title AS cited_title, c.year AS cited_year, c.cited_paper_id, r.origin_result_id,
+    r.task_id, r.dataset_id, r.metric_id, r.method_id, r.scaled, r.entry_id,
+    r.section, r.part, r.cited_key, c.authors AS cited_authors, c.arxiv_id AS cited_arxiv_id,
+    c.doi AS cited_doi, r.corrected, r.confirmed
+FROM result_rows r
+LEFT JOIN paper_rows p ON p.paper_id = r.paper_id
+LEFT JOIN imported_scores i ON i.result_id = r.result_id
+LEFT JOIN reference_rows c ON c.paper_id = coalesce(r.paper_id, '') AND c.key = r.cited_key
+LEFT JOIN entity_rows t ON t.entity_id = r.task_id
+LEFT JOIN entity_rows d ON d.entity_id = r.dataset_id
+LEFT JOIN entity_rows m ON m.entity_id = r.method_id;
+CREATE VIEW leaderboards AS
+SELECT
+    b.board_id, b.task, b.dataset, b.subset, b.split, b.metric, b.higher_is_better,
+    e.rank, r.method, r.setting, r.params, r.scaled AS value, r.printed, r.role,
+    e.paper_id, e.title, e.year, e.result_id,
+    b.task_id, b.dataset_id, b.metric_id, r.method_id,
+    CASE WHEN r.scaled = r.value THEN r.spread ELSE round(r.spread * r.scaled / r.value, 10) END
+        AS spread,
+    r.confidence, r.headline, e.sources, e.conflict, r.paper_id AS evidence_paper_id
+FROM boards b
+JOIN entry_rows e ON e.board_id = b.board_id
+JOIN result_rows r ON r.result_id = e.result_id AND r.entry_id = e.result_id;
+CREATE VIEW conflicts AS
+SELECT
+    b.board_id, b.task, b.dataset, b.subset, b.split, b.metric, c.kind, r.method, r.setting,
+    r.scaled AS value, r.paper_id, c.result_id,
+    o.scaled AS other_value, o.paper_id AS other_paper_id, c.other_result_id
+FROM conflict_rows c
+JOIN boards b ON b.board_id = c.board_id
+JOIN result_rows r ON r.result_id = c.result_id
+JOIN result_rows o ON o.result_id = c.other_result_id;
+CREATE VIEW corrections AS
+SELECT
+    c.correction_id, c.action, coalesce(a.paper_id, c.paper_id) AS paper_id,
+    (SELECT min(result_id) FROM correction_matches m WHERE m.correction_id = c.correction_id)
+        AS result_id,
+    c.action IN ('same', 'remove')
+        OR EXISTS (SELECT 1 FROM correction_matches m WHERE m.correction_id = c.correction_id)
+        AS applies,
+    c.original, c.changes, c.note, c.created_at
+FROM correction_rows c
+LEFT JOIN paper_aliases a ON a.alias = c.paper_id;

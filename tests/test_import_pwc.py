@@ -1,0 +1,173 @@
+"""`import pwc`, on small files in the format of the published dumps."""
+
+import gzip
+import json
+
+import pytest
+from stored_papers import VIEWS, column, contents, rows
+
+import kgbuild
+from kgbuild.extraction import Extraction
+from kgbuild.resolve import Linker, refresh, save_paper
+from kgbuild.store import ReadPaper, Source, Store
+
+PAPER = r"""\documentclass{article}\title{Counting Rings with AshNet}\author{Ada Ash}
+\begin{document}\maketitle
+\begin{abstract}We propose AshNet for ring counting, and evaluate it on Barkbench.\end{abstract}
+\section{Experiments}
+\begin{table}\caption{Accuracy on the Barkbench test set.}
+\begin{tabular}{lc}Method & Accuracy \\ \hline YewNet & 90.94 \\ AshNet (ours) & \textbf{92.50} \\
+\end{tabular}\end{table}\end{document}
+"""
+
+
+def row(model, accuracy, year):
+    return {
+        "model_name": model,
+        "metrics": {"Accuracy": accuracy},
+        "paper_title": f"All About {model}",
+        "paper_url": f"https://arxiv.org/abs/{year % 100}01.00001v2",
+        "paper_date": f"{year}-01-05",
+        "code_links": [],
+    }
+
+
+def table(name, *rows, key="dataset", **more):
+    return {key: name, "sota": {"metrics": ["Accuracy"], "rows": list(rows)}, **more}
+
+
+ROWS = [
+    row("OakNet", "93.1%", 2019) | {"uses_additional_data": True},
+    row("YewNet", "\ufeff90.94", 2016),
+    row("FirNet", 0.885, 2015),
+    row("Unscored", None, 2014),
+]
+KNOTS = table("Knots", row("OakNet", "70.5 ± 0.2", 2019), key="subdataset")
+RING_COUNTING = {
+    "task": "Ring Counting",
+    "datasets": [table("Barkbench", *ROWS, subdatasets=[KNOTS])],
+}
+DUMP = {
+    "evaluation-tables": [{"datasets": [], "subtasks": [RING_COUNTING], "task": "Forestry"}],
+    "datasets": [
+        {
+            "url": "https://paperswithcode.com/dataset/barkbench-1",
+            "name": "Barkbench",
+            "full_name": None,
+            "tasks": [{"task": "Ring Counting", "url": "https://paperswithcode.com/task/rings"}],
+            "variants": ["Barkbench"],
+        }
+    ],
+    "methods": [{"url": "https://paperswithcode.com/method/yewnet", "name": "YewNet"}],
+}
+
+
+@pytest.fixture
+def dump(tmp_path):
+    folder = tmp_path / "dump"
+    folder.mkdir()
+    for name, records in DUMP.items():
+        (folder / f"{name}.json.gz").write_bytes(gzip.compress(json.dumps(records).encode()))
+    return folder
+
+
+@pytest.fixture
+def db(tmp_path):
+    return tmp_path / "kgbuild.db"
+
+
+def test_rows_join_the_boards_and_importing_twice_changes_nothing(run, dump, db):
+    assert "4 scores" in run("import", "pwc", dump).stderr
+    assert rows(
+        db,
+        "select subset, rank, method, setting, value, role, title, year from leaderboards"
+        " order by 1, 2",
+    ) == [
+        (None, 1, "OakNet", "extra data", 93.1, "imported", "All About OakNet", 2019),
+        (None, 2, "YewNet", None, 90.94, "imported", "All About YewNet", 2016),
+        (None, 3, "FirNet", None, 88.5, "imported", "All About FirNet", 2015),
+        ("Knots", 1, "OakNet", None, 70.5, "imported", "All About OakNet", 2019),
+    ]
+    before = contents(db, [*VIEWS, "revisions"])
+    plain = dump / "as saved by an editor.json"
+    plain.write_text("\n" + json.dumps(DUMP["evaluation-tables"], indent=2), encoding="utf-8-sig")
+    assert "Nothing new" in run("import", "pwc", dump, plain).stderr
+    assert contents(db, before) == before
+
+
+def ingest(db, file):
+    """With the real reader, results and link stages, but not the model, which is slow to load."""
+    with Store(db, create=True) as store:
+        linker, paper = Linker.for_store(store), ReadPaper(kgbuild.read(file), Extraction())
+        save_paper(store, Source(path=str(file), format="latex"), paper, linker)
+        refresh(store, linker)
+
+
+def test_a_paper_is_linked_and_ranked_whether_it_comes_before_or_after(run, dump, db, tmp_path):
+    file, other = tmp_path / "ash.tex", tmp_path / "other.db"
+    file.write_text(PAPER)
+    ingest(db, file)
+    assert column(db, "select distinct pwc_dataset from results") == [None]
+    run("import", "pwc", dump)
+    assert rows(db, "select pwc_task, pwc_dataset, linked from results where headline") == [
+        ("rings", "barkbench-1", 1)
+    ]
+    assert rows(
+        db, "select method, title, sources from leaderboards where subset is null order by rank"
+    ) == [
+        ("OakNet", "All About OakNet", 1),
+        ("AshNet", "Counting Rings with AshNet", 1),
+        ("YewNet", "All About YewNet", 2),
+        ("FirNet", "All About FirNet", 1),
+    ]
+    run("import", "pwc", dump, "--db", other)
+    ingest(other, file)
+    assert contents(other) == contents(db)
+
+
+def test_a_leaderboard_of_a_development_set_does_not_rank_with_test(run, db, tmp_path):
+    tables = [table("Barkbench val", ROWS[0]), table("Barkbench", ROWS[1])]
+    (tmp_path / "e.json").write_text(json.dumps([{"task": "Ring Counting", "datasets": tables}]))
+    run("import", "pwc", tmp_path / "e.json")
+    assert rows(db, "select dataset_id, split, method from leaderboards order by 2") == [
+        ("dataset:barkbench", "dev", "OakNet"),
+        ("dataset:barkbench", "test", "YewNet"),
+    ]
+
+
+def test_an_imported_row_can_be_corrected(run, dump, db):
+    run("import", "pwc", dump)
+    (result_id,) = column(db, "select result_id from results where method = 'FirNet'")
+    assert run("correct", result_id, "--reject").exit_code == 0
+    assert "FirNet" not in column(db, "select method from leaderboards")
+    run("correct", "--undo", 1)
+    assert "FirNet" in column(db, "select method from leaderboards")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "not a JSON list"),
+        (b"<html>Not found</html>", "not a JSON list"),
+        (json.dumps([RING_COUNTING] * 2).encode()[:-30], "cut off"),
+        (gzip.compress(json.dumps([RING_COUNTING]).encode())[:-30], "cut off"),
+        (b'[{"paper_url": "x", "abstract": "y"}]', "datasets, methods or evaluation-tables"),
+        (b'[{"task": "T", "datasets": 3}]', "record 1"),
+        (b"[" * 100_000, "nested"),
+    ],
+    ids=range(7),
+)
+def test_a_bad_file_is_named_and_leaves_nothing_while_the_rest_is_stored(
+    run, dump, db, content, cause
+):
+    (dump / "bad.json").write_bytes(content)
+    finished = run("import", "pwc", dump / "bad.json", dump / "methods.json.gz")
+    assert finished.exit_code == 1
+    assert "bad.json" in finished.stderr and cause in finished.stderr
+    assert rows(db, "select * from results") == []
+    assert column(db, "select count(*) from imported_entries") == [1]
+
+
+def test_a_missing_file_creates_no_database(run, db):
+    assert run("import", "pwc", "nowhere.json").exit_code == 2
+    assert not db.exists()
