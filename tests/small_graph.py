@@ -122,7 +122,7 @@ def papers():
         *(5, "Fir: Open Models", ["Flo Fir"], 2023),
         [
             score("Fir", "35.0", MATHS, params=7e9, setting="8-shot"),
-            score("Fir", "58.2", MATHS, params=65e9, setting="8-shot"),
+            score("Fir", "58.2", MATHS, params=65e9, setting="8 Shot"),
             score("Fir", "61.0", MATHS, params=65e9, setting="18-shot"),
             score("Fir", "28.4", MATHS | {"dataset": "WMT2014 English-German"}, split="dev"),
             score("Firefly", "12.0", MATHS, sentence="After 112.0 hours it gets 12.0.", section=0),

@@ -192,7 +192,7 @@ def test_compare_shows_each_size_with_settings_as_footnotes(cli, rows):
     ]
     finished = cli(*arguments)
     assert re.search(r"Fir 7B \[1\] +35\.0 \(a\) +47\.3 \(b\)\n", finished.stdout)
-    assert "(a) 8-shot\n(b) 5-shot\n[1] Fir 2023: Fir: Open Models" in finished.stdout
+    assert "(a) 8 Shot\n(b) 5-shot\n[1] Fir 2023: Fir: Open Models" in finished.stdout
     assert "'nothing' has no score" in finished.stderr
 
 

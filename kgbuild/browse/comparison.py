@@ -114,11 +114,11 @@ def compare(
         if board not in found[method]:
             return None
         shared = Counter(
-            setting for m in chosen for setting in {e.setting for e in found[m].get(board, [])}
+            setting for m in chosen for setting in {e.condition for e in found[m].get(board, [])}
         )
         entry = min(
             found[method][board],
-            key=lambda e: (_TRUST[e.role], -shared[e.setting], not e.headline, -e.sources),
+            key=lambda e: (_TRUST[e.role], -shared[e.condition], not e.headline, -e.sources),
         )
         return Score(entry, cite(connection, entry))
 
@@ -132,7 +132,13 @@ def footnotes(entries: Sequence[Entry]) -> dict[str, str]:
         "".join(each) for size in range(1, 5) for each in product(ascii_lowercase, repeat=size)
     )
     notes = dict.fromkeys(note for entry in entries for note in _caveats(entry))
-    return dict(zip(notes, marks, strict=False))
+    by_words = dict(zip(dict.fromkeys(map(tokens, notes)), marks, strict=False))
+    return {note: by_words[tokens(note)] for note in notes}
+
+
+def note_list(marks: dict[str, str]) -> list[tuple[str, str]]:
+    """Each mark with one spelling of its note."""
+    return list({mark: note for note, mark in marks.items()}.items())
 
 
 def marks_of(entry: Entry, marks: dict[str, str]) -> str:

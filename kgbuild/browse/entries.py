@@ -48,6 +48,11 @@ class Entry(NamedTuple):
         return self.method or "(unnamed)"
 
     @property
+    def condition(self) -> tuple[str, ...]:
+        """The same for the spellings of one setting: `5-shot` and `5 Shot`."""
+        return tokens(self.setting or "")
+
+    @property
     def size(self) -> str:
         return size_text(self.params)
 

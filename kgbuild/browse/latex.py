@@ -5,7 +5,7 @@ from textwrap import wrap
 
 from kgbuild.browse.boards import Board
 from kgbuild.browse.citations import Bibliography, Citation
-from kgbuild.browse.comparison import Comparison, footnotes, marks_of
+from kgbuild.browse.comparison import Comparison, footnotes, marks_of, note_list
 from kgbuild.browse.entries import Entry
 from kgbuild.browse.ranking import Ranking
 from kgbuild.formats import escape_latex
@@ -50,7 +50,7 @@ def _ranking_table(ranking: Ranking, bibliography: Bibliography) -> str:
     caption = f"{ranking.board.title}, ranked by {ranking.board.metric_name}."
     if len(ranking.rows) < ranking.total:
         caption += f" {len(ranking.rows)} of {ranking.total} results."
-    if len({entry.setting for entry in entries}) > 1:
+    if len({entry.condition for entry in entries}) > 1:
         caption += " The settings differ."
     return _table(caption, layout, [header], body, marks)
 
@@ -95,7 +95,7 @@ def _table(
             row[wrapping] = "\\raggedright " + row[wrapping]
 
     notes = [
-        f"    \\textsuperscript{{{mark}}}{escape_latex(note)}." for note, mark in marks.items()
+        f"    \\textsuperscript{{{mark}}}{escape_latex(note)}." for mark, note in note_list(marks)
     ]
     if notes:
         notes = ["  \\par\\smallskip", "  \\parbox{0.9\\linewidth}{\\footnotesize", *notes, "  }"]

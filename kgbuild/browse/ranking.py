@@ -114,7 +114,8 @@ def rank_entries(
     filled = Counter(board_id for row in rows for board_id in row.scores)
     columns = [other for other in others if filled[other.board_id]]
     columns.sort(key=lambda other: -filled[other.board_id])
-    settings = Counter(entry.setting for entry in entries)
+    spellings = {entry.condition: entry.setting for entry in reversed(entries)}
+    settings = Counter(spellings[entry.condition] for entry in entries)
     conflicts = sum(entry.conflict for entry in entries)
     return Ranking(board, [board, *columns], rows, len(entries), settings, conflicts, family)
 

@@ -6,7 +6,7 @@ from sqlite3 import Connection
 from kgbuild.browse import latex
 from kgbuild.browse.boards import Board, by_benchmark, select_boards
 from kgbuild.browse.citations import Citation
-from kgbuild.browse.comparison import ComparedRow, Comparison, Score, footnotes, marks_of
+from kgbuild.browse.comparison import ComparedRow, Comparison, Score, footnotes, marks_of, note_list
 from kgbuild.browse.entries import Entry, Filters, holds
 from kgbuild.browse.finding import Match
 from kgbuild.browse.ranking import RankedRow, Ranking, as_rows
@@ -134,7 +134,7 @@ def _print_comparison(comparison: Comparison, format: Format) -> None:
         if number:
             print_text()
         _print_columns(columns, format)
-    notes = [f"({mark}) {note}" for note, mark in marks.items()]
+    notes = [f"({mark}) {note}" for mark, note in note_list(marks)]
     notes += [
         f"[{n}] {each.label}: {shorten(each.title or '', 50)}" for n, each in sources.values()
     ]
