@@ -44,7 +44,8 @@ def match_boards(
     if not words.needed:
         return []
     matches = _match(connection, words, split, fold)
-    if not ask_catalog or any(match.names_dataset for match in matches):
+    task_id = f"task:{fold('task', text)}"
+    if not ask_catalog or any(m.names_dataset or m.board.task_id == task_id for m in matches):
         return matches
     # The catalog knows that PTB is the Penn Treebank, but takes longer to load than all the rest.
     from kgbuild.link.catalog import Catalog
