@@ -145,6 +145,15 @@ def test_equal_values_from_different_papers_stay_apart(db):
     ]
 
 
+def test_a_cited_title_that_changed_for_publication_is_still_one_paper(db):
+    papers = [
+        paper("ash", quote("Yew et al.", 91.2, "yew")),
+        paper("elm", quote("JERL", 91.2, "yew")),
+    ]
+    papers[1][1].document.references[0].title = "Rings Revisited"
+    assert board(save(db, *papers), "sources") == [(2,)]
+
+
 def test_a_precise_number_of_one_method_is_one_row_whichever_paper_is_cited(db):
     save(db, paper("ash", quote("LSTM", 64.27, "yew")), paper("elm", quote("LSTM", 64.27, "oak")))
     assert board(db, "sources") == [(2,)]

@@ -90,6 +90,20 @@ def test_corrections_outlast_a_new_read_and_a_better_source(db):
     ]
 
 
+def test_a_correction_knows_its_row_by_the_numbers_when_the_name_is_printed_otherwise(db):
+    def read(method, format):
+        scores = [quote(method, n, metric=f"Top-{n:.0f} error") for n in (1.25, 5.25, 9.25)]
+        source, stored = paper("fir", *scores, format=format)
+        for col, result in enumerate(stored.linked.results, start=1):
+            result.reading.row, result.reading.col = 0, col
+        return source, stored
+
+    save(db, read("Yew et al. (2019)", "pdf"))
+    Graph(db).reject(*column(db, "select result_id from results where value = 5.25"))
+    save(db, read("[7]", "latex"))
+    assert column(db, "select value from results where method = '[7]' order by 1") == [1.25, 9.25]
+
+
 def test_a_correction_follows_a_paper_to_its_new_id(db):
     Graph(db).correct(id_of(db, "Elm"), metric="Recall")
     save(db, paper("elm", score("Elm", 90.5, dataset="Trunks"), arxiv_id="2001.00002", version=2))
@@ -161,7 +175,7 @@ def test_a_removed_paper_leaves_nothing_and_stays_out(db, run, tmp_path):
         (["correct", "ID", "--reject", "--value", "1"], "Give a RESULT_ID"),
         (["correct", "ID", "--value", "nan"], "must be a number"),
         (["correct", "ID", "--split", "valid"], "test, dev, train"),
-        (["correct", "ID", "--params", "big"], "such as 340M"),
+        (["correct", "ID", "--params", "big"], "not a model size"),
         (["correct", "ID", "--method", "a\udcffb"], "plain text"),
         (["correct", "ID", "--reject", "--note", "a\udcffb"], "not valid text"),
         (["correct", "0000000000", "--reject"], "no result"),

@@ -69,6 +69,8 @@ def correct(
 
     A correction shows in every view and export, and outlasts re-ingests and better sources.
     """
+    from kgbuild.browse.wording import parse_size
+
     given: dict[str, Any] = {
         "task": task,
         "dataset": dataset,
@@ -77,7 +79,7 @@ def correct(
         "metric": metric,
         "method": method,
         "setting": setting,
-        "params": _size(params) if params else params,
+        "params": parse_size(params) if params else params,
         "value": value,
         "spread": spread,
         "role": role,
@@ -124,13 +126,6 @@ def _report(number: int) -> None:
 def _undo(graph: Graph, number: int) -> None:
     removal = graph.undo(number) == "remove"
     print_message(f"Undid correction {number}." + removal * " Ingest the paper to have it back.")
-
-
-def _size(text: str) -> float:
-    found = re.fullmatch(r"(\d+(?:\.\d+)?(?:e\+?\d\d?)?) ?([kmbt]?)", text.strip().lower())
-    if not found:
-        raise KgbuildError("--params must be a size, such as 340M or 7B.")
-    return float(round(float(found[1]) * 1000 ** " kmbt".index(found[2] or " ")))
 
 
 def _place(cell: str | None) -> dict[str, Any]:

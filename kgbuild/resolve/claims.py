@@ -106,8 +106,10 @@ def same_work(a: Member, b: Member) -> bool | None:
     if first and second and first != second:
         return False
     if a.cited_title and b.cited_title:
-        # A title may be misread or changed for publication; the same method can still tell.
-        return None if first and second else False
+        # A title may be misread, or changed for publication.
+        if not (first and second):
+            return False
+        return True if a.cited_year and a.cited_year == b.cited_year else None
     return True if first and second else None
 
 

@@ -22,7 +22,7 @@ _NUMBER = re.compile(r"\d*\.\d+|\d+")
 _YEAR = re.compile(r"\(?\b(?:19|20)\d\d[a-z]?\)?$")
 
 
-def original_of(item: Identified) -> dict[str, Any]:
+def original_of(item: Identified, others: Sequence[Identified]) -> dict[str, Any]:
     """What a correction keeps of the reading: to show the user, and to find it again."""
     result, reading = item.result, item.result.reading
     names = {str(type): name.name for type in ENTITY_TYPES if (name := getattr(result, type))}
@@ -34,8 +34,17 @@ def original_of(item: Identified) -> dict[str, Any]:
         "headline": result.headline,
         **{field: getattr(reading, field) for field in (*_READING_FIELDS, *kept)},
         "headers": [*reading.row_headers, *reading.column_headers],
+        "beside": _beside(reading, [other.result.reading for other in others]),
     }
     return {field: value for field, value in original.items() if value is not None}
+
+
+def _beside(reading: Reading, readings: Sequence[Reading]) -> list[float | None]:
+    """The scores of its table row, with None in its own place."""
+    place = reading.table_id, reading.row
+    row = [other for other in readings if place[0] and (other.table_id, other.row) == place]
+    row.sort(key=lambda other: (other.col or 0, other.part))
+    return [None if other is reading else other.value for other in row]
 
 
 def apply_corrections(
@@ -101,7 +110,7 @@ def _find(original: Mapping[str, Any], results: Sequence[Identified]) -> str | N
         (likeness, item.result_id)
         for item in results
         if item.result.reading.value == original["value"]
-        and (likeness := _likeness(original, original_of(item)))
+        and (likeness := _likeness(original, original_of(item, results)))
     ]
     return max(fits)[1] if fits else None
 
@@ -123,13 +132,16 @@ def _likeness(old: Mapping[str, Any], new: Mapping[str, Any]) -> tuple[bool, ...
     headers = [set(map(_bare, reading.get("headers", ()))) - {""} for reading in (old, new)]
     same_headers = len(headers[0]) > 1 and headers[0] == headers[1]
     same_names = agree("method") and not any(map(differ, ("dataset", "metric", "subset", "split")))
-    if not (same_headers or same_names):
+    # Formats print citations and formulas differently, but a row's numbers alike.
+    same_row = len(set(new["beside"])) > 2 and old.get("beside") == new["beside"]
+    if not (same_headers or same_names or same_row):
         return ()
     in_table = ("table_id" in old) == ("table_id" in new)
     details = ("setting", "ablation", "table_id", "col", "row")
     return (
         in_table,
         same_headers,
+        same_row,
         *map(agree, ("method", "dataset", "metric")),
         *(old.get(field) == new.get(field) for field in details),
     )

@@ -91,9 +91,10 @@ def _original(store: Store, paper_id: str, result_id: str) -> dict[str, Any]:
     """The result as it was read, or as the user added it, whatever corrections it has had."""
     best = best_first(find_copies(store, "paper_id", paper_id))[0]
     linked = load_copy(store.connection, best.source_path).linked
-    for item in identify(linked.results if linked else [], best.profile):
+    results = identify(linked.results if linked else [], best.profile)
+    for item in results:
         if item.result_id == result_id:
-            return original_of(item)
+            return original_of(item, results)
     return next(
         {**addition.changes, "result_id": result_id}
         for addition in corrections_of(store, paper_id)
