@@ -363,3 +363,43 @@ def test_any_table_gives_only_numbers_that_its_cells_print(rows, caption):
     for reading in read_results(document, Extraction(), Catalog.load()):
         assert reading.printed == grid.grid()[reading.row][reading.col].text
         assert f"{reading.value:g}" in reading.printed
+
+
+def test_a_task_or_a_tool_is_no_part_of_a_datasets_name(read):
+    rows = ("Model|CoNLL03 NER|GSM8K+Python|SQuAD (v1.1/2.0)", "Ours|91.2|66.9|94.0/87.8")
+    readings = read("We use the CoNLL03 NER dataset." + table("Five-shot results.", *rows))
+    assert column(readings, "dataset_text", "setting") == [
+        ("CoNLL03", "5-shot"),
+        ("GSM8K", "+Python, 5-shot"),
+        ("SQuAD v1.1", "5-shot"),
+        ("SQuAD v2.0", "5-shot"),
+    ]
+
+
+def test_a_citations_year_is_no_size(read):
+    rows = ("Model|Error", "Fern (Moss et al., 2016b)|5.2", "Burrow 7B|4.9")
+    assert column(read(table("Results on CIFAR-10.", *rows)), "params") == [None, 7e9]
+
+
+def test_scores_far_below_the_stated_ones_do_not_inherit_their_dataset(read):
+    stated = table("Results on CoNLL-2003.", "Model|F1", "Fern|90.1", "Ours|92.0")
+    prose = "We evaluate on the CoNLL-2003 dataset."
+    for value, dataset in (("91.4", "CoNLL-2003"), ("0.29", None)):
+        unstated = table("Further results.", "Model|F1", f"Ours|{value}")
+        assert read(prose + stated + unstated)[-1].dataset_text == dataset
+
+
+def test_a_list_of_gains_is_no_list_of_scores(read):
+    gains = (
+        r"We achieve an improvement of 12.5\% in F1 score and 18.7\% in Precision on CoNLL-2003."
+    )
+    assert read(gains) == []
+
+
+def test_columns_with_and_without_the_own_method(read):
+    rows = ("Model|w/o Quillnet|w/ Quillnet", "ResNet-50|91.4|91.8", "DenseNet|92.8|93.2")
+    readings = read(table("Test accuracy on CIFAR-10.", *rows))
+    assert column(readings, "method", "role", "setting")[:2] == [
+        ("ResNet-50", "reproduced", None),
+        ("ResNet-50 w/ Quillnet", "own", None),
+    ]

@@ -15,11 +15,12 @@ from kgbuild.results.context import Context
 from kgbuild.results.methods import name_methods
 from kgbuild.results.ownership import ReadTable, entry_features
 from kgbuild.results.paper import Paper
+from kgbuild.results.plausibility import drop_implausible_datasets
 from kgbuild.results.prose import read_prose
 from kgbuild.results.roles import assign_roles
 from kgbuild.results.scores import read_entries
 
-VERSION = "2"  # raise it when the code or the packaged forests give other readings
+VERSION = "3"  # raise it when the code or the packaged forests give other readings
 
 OWN_NAME_FOREST = "own-name.safetensors"
 OWN_ROW_FOREST = "own-row.safetensors"
@@ -36,14 +37,13 @@ def read_results(
     features = entry_features(tables, chances)
     assign_roles(tables, _forest(model, OWN_ROW_FOREST).probabilities(features).tolist(), own)
     entries = [entry for table in tables for entry in table.entries]
-    own = likely(
-        chances,
-        [e.name for e in entries if e.readings[0].role == "own" and not e.readings[0].ablation],
-    )
+    last_rows = [(table.entries[-1].name, table.entries[-1].readings[0]) for table in tables]
+    own = likely(chances, [name for name, r in last_rows if r.role == "own" and not r.ablation])
     for table in tables:
         name_methods(table.entries, table.context, own)
     assign_citations(entries, paper)
     readings = [reading for entry in entries for reading in entry.readings]
+    drop_implausible_datasets(readings)
     return readings + read_prose(paper, own, readings)
 
 

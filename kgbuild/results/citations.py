@@ -9,7 +9,9 @@ from kgbuild.results.text import squeeze
 _AUTHOR_YEAR = re.compile(
     r"([A-Z][\w'’-]+)(?: et al\.?| (?:and|&) [\w'’-]+)?,? [(\[]?((?:19|20)\d\d)"
 )
-_AFTER_NAME = re.compile(rf"\)? ?(?:(\[\d+\])|[(\[]{_AUTHOR_YEAR.pattern}[a-z]?[)\]])")
+_AFTER_NAME = re.compile(
+    rf"(?:[- ][\d.]+B)?\)? ?(?:(\[\d+\])|[(\[]{_AUTHOR_YEAR.pattern}[a-z]?[)\]])"
+)
 
 
 def assign_citations(entries: list[Entry], paper: Paper) -> None:
@@ -30,7 +32,7 @@ def assign_citations(entries: list[Entry], paper: Paper) -> None:
 def _cited_in_prose(name: str, paper: Paper) -> str | None:
     if written := _AUTHOR_YEAR.search(name):
         return _by_author(written[1], written[2], paper)
-    if not paper.names.cues(name)["cited"]:
+    if not paper.names.cues(name)["mentions"]:
         return None
     keys = set()
     for mention in re.finditer(rf"(?<![\w-]){re.escape(name)}", paper.text):

@@ -157,7 +157,7 @@ def _is_borrowed(name: str, paper: Paper) -> bool:
 
 
 def likely(chances: dict[str, float], own_rows: Sequence[str] = ()) -> list[str]:
-    """The paper's names. A doubtful one will do if it heads a row that is known to be own."""
+    """The paper's names. A doubtful one will do if it heads one of `own_rows`."""
     names = [name for name, chance in chances.items() if chance >= _LIKELY]
     # A paper has one method. A second name must be a form of the first, or beyond doubt.
     names = [n for n in names if names[0] in n or names[0].startswith(n) or chances[n] >= _CERTAIN]

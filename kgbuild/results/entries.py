@@ -82,12 +82,18 @@ def new_entry(places: Places, method: Axis | None, line: Line, across: bool, col
         elif words.RUN_SUMMARY.fullmatch(cell.text):
             entry.summary = cell.text
         elif axis.kind == "detail" and (
-            across or axis.index < col or axis.index not in line.values
+            across or axis.index not in line.values or _is_own_number(axis, places, col)
         ):
             entry.ticked |= is_tick(cell.text)
             entry.details += filter(None, [_detail(axis, cell)])
             entry.citations += cell.citations if " et al" in cell.text else ()
     return entry
+
+
+def _is_own_number(axis: Axis, places: Places, col: int) -> bool:
+    """A depth or a size describes the method. A number among the scores describes one run."""
+    headings = tuple(f"{cell.text} " for other, cell in places if other.place == "header")
+    return axis.index < col and not axis.heading.startswith(headings)
 
 
 def _detail(axis: Axis, cell: Cell) -> str:

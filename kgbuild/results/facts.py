@@ -21,6 +21,7 @@ _GENERIC = re.compile(
     r"(?:data ?set|metric|method|model|result|performance|task|evaluation|benchmark|score|measure"
     r"|value)s?"
 )
+_VERSION = re.compile(r"v?[1-9]\.\d")
 _TRAINED_ON = re.compile(r"(?i)(?:pre-?)?train(?:ed|ing)? (?:on|with) ")
 _SPLIT_ASIDE = re.compile(r"(?i)(?:\(|^)(dev|val|validation|test)(?: set)?(?:\)|$)")
 _NO_CONDITION = re.compile(r"(?i)\b(?:w/o|without|no|not) $|[a-z]{5}-$")  # denied, or in a name
@@ -75,6 +76,8 @@ class FactReader:
         key = (axis, cell.text, cell.marks)
         if key not in self._conditions:
             said = axis.heading if words.TICK.fullmatch(cell.text) else cell.text
+            if re.fullmatch(r"(?i)type|modality|category", axis.heading):
+                said = ""  # what kind of model it is, not how it was run
             said += f" {self._context.footnote(cell.marks)}"
             summary = words.RUN_SUMMARY.fullmatch(cell.text)
             setting = "best run" if summary and summary[2] else None
@@ -133,11 +136,21 @@ def _add_from_caption(facts: Facts, context: Context) -> None:
         and context.language not in (facts.dataset or "")
     ):
         facts.subset = facts.subset or context.language
-    if not (facts.setting and words.SETTING.search(facts.setting)):
-        stated = context.paper.setting_of(facts.dataset) if facts.dataset else None
-        facts.setting = join(facts.setting, context.setting or stated)
+    if not words.SETTING.search(facts.setting or ""):
+        facts.setting = join(facts.setting, context.setting)
+    if facts.dataset and "shot" not in (facts.setting or ""):
+        facts.setting = join(facts.setting, context.paper.setting_of(facts.dataset))
+    facts.setting = facts.setting and words.SETTING.sub(_one_spelling, facts.setting)
     if facts.higher_is_better is None:
         facts.higher_is_better = context.higher_is_better
+
+
+def _one_spelling(setting: re.Match[str]) -> str:
+    """Results are compared under the same setting, so "Five-shot" must equal "5 shots"."""
+    text = setting[0].lower()
+    for spellings, spelling in words.SETTING_SPELLINGS:
+        text = spellings.sub(spelling, text)
+    return text
 
 
 def _add(facts: Facts, axis: Axis, wording: Wording) -> None:
@@ -165,8 +178,9 @@ def _add(facts: Facts, axis: Axis, wording: Wording) -> None:
         rest = join(wording.dataset, rest, " ")  # "Cars" among classes is no dataset
     elif wording.dataset:
         facts.dataset = facts.dataset or wording.dataset
-        facts.subset = join(rest, facts.subset)
-        return
+        if not words.ADDITION.fullmatch(rest or ""):
+            facts.subset = join(rest, facts.subset)
+            return
     if rest and not _GENERIC.fullmatch(rest):
         _add_unknown(facts, axis, rest)
 
@@ -237,12 +251,15 @@ def _of_part(facts: Facts, part: int, parts: int, context: Context) -> Facts:
     for text in (*facts.headings, context.caption):
         if not (names := _alternatives(text, parts)):
             continue
+        if facts.dataset and text is not context.caption and all(map(_VERSION.fullmatch, names)):
+            name = facts.dataset.partition(names[0])[0].rstrip(" (")  # "SQuAD 1.1/2.0"
+            version = replace(facts, dataset=f"{name} {names[part]}", subset=None)
+            version.metric = None if "/" in (facts.metric or "") else facts.metric
+            return _of_part(version, 0, 1, context)
         wording = context.names.describe(names[part])
+
         if wording.metric or (facts.metric and "/" in facts.metric and names[0] in facts.metric):
             return replace(facts, metric=wording.metric or names[part])
-        if facts.dataset and facts.dataset.endswith(f" {names[0]}"):  # "SQuAD 1.1/2.0"
-            version = facts.dataset.removesuffix(names[0]) + names[part]
-            return _of_part(replace(facts, dataset=version, subset=None), 0, 1, context)
         if wording.split or wording.setting or wording.dataset or text is not context.caption:
             single = replace(
                 facts,

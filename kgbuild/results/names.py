@@ -258,8 +258,19 @@ class Names:
             for match in _NAME_AFTER_ON.finditer(text)
             if self._is_unlisted_dataset(match[1])
         ]
-        found["dataset"] = _longest([_with_version(hit, text) for hit in found["dataset"]])
+        hits = _longest([_with_version(hit, text) for hit in found["dataset"]])
+        found["dataset"] = [self._without_task(hit) for hit in hits]
         return found
+
+    def _without_task(self, hit: Found) -> Found:
+        """In "the CoNLL03 NER dataset", the name ends before the task."""
+        name, _, task = hit.text.rpartition(" ")
+        entry = self.catalog.entry("dataset", name) if name[-1:].isdigit() else None
+        if entry and entry.well_known and self.catalog.lookup("task", task):
+            return Found(
+                hit.start, hit.start + len(name), name, self.catalog.name("dataset", name).key
+            )
+        return hit
 
     def could_name_dataset(self, name: str) -> bool:
         other = self.is_method(name) or self.catalog.lookup("task", name)
@@ -322,11 +333,17 @@ class Names:
         """The one dataset in a heading, and the heading without it."""
         if not re.search(r"[^\W\d]", text) or words.AVERAGE.fullmatch(text):
             return None, text
+        name, plus, aid = text.partition("+")
+        if aid.istitle() and self.is_dataset(name.strip()) and not self.is_dataset(aid):
+            return name.strip(), plus + aid  # "GSM8K+Python"
         if self.is_dataset(text) or text in self._local_datasets:
-            return text, ""
+            name = self._without_task(Found(0, len(text), text, "")).text
+            return name, text[len(name) :].strip()
         hits = self.tested_on(text)
         if len(hits) != 1:
             return None, text
+        if re.fullmatch(r"-[a-z]", text[hits[0].end :]) and not hits[0].start:
+            return text, ""  # "ARC-e" is a name of its own
         before = text[: hits[0].start].strip()
         if (
             before.isalpha()

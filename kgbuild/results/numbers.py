@@ -33,7 +33,7 @@ _FUSED = re.compile(r"(\d+\.\d+)\d\.\d+")
 _SEPARATOR = re.compile(r"(?<!\+)[/|;](?![^(]*\))|(?<=\d), (?![^(\[]*[)\]])")
 _NOTE = re.compile(r"(?<=[\d%])(?<!10)[⁰¹²³⁴⁵⁶⁷⁸⁹]+")  # a footnote's number
 _MISSING = re.compile(r"[-.?/ ]*|n\.?/?a\.?|oo[mt]|nan|n/r", re.IGNORECASE)
-_SIZE = re.compile(r"(?<![\w.])(?:(\d+) ?[x×] ?)?(\d+(?:\.\d+)?) ?([KMB]|b|[mb]illion)\b")
+_SIZE = re.compile(r"(?<![\w.])(?:(\d+) ?[x×] ?)?(\d{1,3}(?:\.\d+)?) ?([KMB]|b|[mb]illion)\b")
 SCALES = {"k": 1e3, "m": 1e6, "b": 1e9, "g": 1e9, "t": 1e12}
 
 

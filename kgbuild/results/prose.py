@@ -34,6 +34,10 @@ _CHANGE_BEFORE = re.compile(
     r"|(?:gain|improvement|increase|drop|margin|boost|reduction|decrease|gap)s? (?:\w+ ){0,3}?of)"
     r" (?:an? |the )?(?:\w+ )?(?:[\d.]+%?(?: [\w@-]+)?(?:,|,? and| ?/) ?)*$"
 )
+_LIST_OF_CHANGES = re.compile(
+    r"(?i)(?:\bby|(?:gain|improvement|increase|margin|boost|reduction)s? of) \d"
+    r"(?:(?!achiev|obtain|reach).)*$"
+)
 _CHANGE_AFTER = re.compile(
     r"(?i)\)?(?: (?:scores?|points?))?,? (?:higher|lower|better|worse|more|less|improve|gain"
     r"|increase|drop|boost"
@@ -89,6 +93,8 @@ def _claims(sentence: str, paper: Paper, own: list[str]) -> Iterator[tuple[int, 
         start, end = min(bounds), max(bounds)
         changes = (_CHANGE_BEFORE.search(sentence, 0, at) for at in (start, score.start()))
         if any(changes) or _CHANGE_AFTER.match(sentence, end) or "respectively" in sentence[end:]:
+            continue
+        if _LIST_OF_CHANGES.search(sentence, 0, start):
             continue
         dataset = _dataset_of(score, scores, sentence, end, paper)
         if not dataset:

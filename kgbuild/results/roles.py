@@ -8,7 +8,7 @@ from kgbuild.results import vocabulary as words
 from kgbuild.results.context import Context
 from kgbuild.results.entries import Entry
 from kgbuild.results.ownership import ReadTable, is_described, is_marked_own, is_reproduced
-from kgbuild.results.text import sentences, squeeze
+from kgbuild.results.text import sentences, squeeze, tidy
 
 _VARIATION = re.compile(
     r"(?i)\b(?:different|various|varied|variants)\b(?! (?:\w+ )?"
@@ -51,8 +51,21 @@ def assign_roles(tables: list[ReadTable], chances: list[float], own: list[str]) 
             is_own = entry in own_entries
             for reading in entry.readings:
                 reading.role = "own" if is_own else role
-                reading.ablation = is_own and (varies or bool(words.REMOVAL.search(entry.name)))
+                reading.ablation = is_own and (varies or _lacks_a_part(entry))
                 _apply_addition(reading, own, varies)
+    _share_reruns(tables)
+
+
+def _share_reruns(tables: list[ReadTable]) -> None:
+    """An uncited row is no quote if another table gives its very score as a rerun."""
+    readings = (r for table in tables for entry in table.entries for r in entry.readings)
+    # Shorter numbers are equal by chance.
+    reruns = {r.value for r in readings if r.role == "reproduced" and len(str(r.value)) > 4}
+    for table in tables:
+        uncited = [entry for entry in table.entries if not entry.is_cited]
+        names = {e.name for e in uncited if any(r.value in reruns for r in e.readings)}
+        for reading in (r for entry in uncited if entry.name in names for r in entry.readings):
+            reading.role = "reproduced" if reading.role == "quoted" else reading.role
 
 
 def _own_entries(
@@ -105,6 +118,12 @@ def _bears_name(entry: Entry, own: list[str]) -> bool:
     )
 
 
+def _lacks_a_part(entry: Entry) -> bool:
+    """Leaving out extra data or an ensemble is a setting of the whole method."""
+    removal = words.REMOVAL.search(entry.name)
+    return bool(removal and not words.SETTING.search(entry.name, removal.start()))
+
+
 def _is_reported(entry: Entry) -> bool:
     summary = words.RUN_SUMMARY.fullmatch(entry.summary)
     return bool(summary and summary[1]) or "(reported)" in entry.text
@@ -117,6 +136,7 @@ def _apply_addition(reading: Reading, own: list[str], varies: bool) -> None:
         if addition and (words.OWN.search(heading) or any(name in heading for name in own)):
             reading.role = "reproduced" if addition[1] else "own"
             reading.ablation = varies and not addition[1]
+            reading.setting = tidy((reading.setting or "").replace(heading, "")) or None
 
 
 def _is_ablation_table(table: ReadTable, rivals: set[str]) -> bool:
@@ -145,4 +165,6 @@ def _all_rerun(context: Context) -> bool:
             if re.search(r"(?i)\bre-?(?:pro|imp|r[au]n|tra|eva)|our own", text)
         )
     )
-    return any(_ALL_RERUN.search(text) and not re.search(r"[*∗†‡]", text) for _, text in said)
+    return any(
+        _ALL_RERUN.search(text) and not re.search(r"[*∗⋆†‡]|marked", text) for _, text in said
+    )

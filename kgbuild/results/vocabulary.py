@@ -101,6 +101,18 @@ SETTING: Final = _words(
     transductive|inductive|re_?ranking
     """
 )
+SETTING_SPELLINGS: Final = [
+    (_words(spellings), spelling)
+    for spellings, spelling in (
+        ("zero(?=_shot)", "0"),
+        ("one(?=_shot)", "1"),
+        ("five(?=_shot)", "5"),
+        (r"(\d+|few)_shots?", r"\1-shot"),
+        ("cot|chain_of_thought", "chain-of-thought"),
+        ("fine_tun(?:ed|ing)", "fine-tuned"),
+        ("ensembles", "ensemble"),
+    )
+]
 AVERAGE: Final = re.compile(r"(?i:avg|ave|average|mean|overall|all|total|full)\.?")
 
 OWN: Final = _words(r"ours?|this_(?:work|paper|study)|(?:the_)?proposed")
@@ -112,7 +124,9 @@ REPRODUCED: Final = _words(
     open_source)_(?:code|implementation|checkpoint)s?
     """
 )
-REMOVAL: Final = re.compile(r"^[-−–—] ?\w|\bw/o\b|\bwithout\b|\bremov|\bwo/", re.IGNORECASE)
+REMOVAL: Final = re.compile(
+    r"^[-−–—] ?\w|\bw/o\b|\bwithout\b|[-–(,] ?no |\bremov|\bwo/", re.IGNORECASE
+)
 EXTENSION: Final = re.compile(r"[-−–—+↪→&] ?\S|w/|(?:with|without|plus) ", re.IGNORECASE)
 TICK: Final = re.compile(r"[✓✔√☑•●]+|(?i:yes|y)")
 CROSS: Final = re.compile(r"[✗✘×✕☓○x]+|(?i:no|n)")
