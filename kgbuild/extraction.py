@@ -36,6 +36,10 @@ class Relation(Struct, frozen=True, array_like=True):
     method: int
     confidence: float
 
+    @property
+    def entities(self) -> tuple[int, int, int, int]:
+        return self.task, self.dataset, self.metric, self.method
+
 
 class Extraction(Struct):
     mentions: list[Mention] = []

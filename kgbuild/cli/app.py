@@ -8,7 +8,18 @@ from typing import Annotated, NoReturn
 import typer
 
 from kgbuild import __version__
-from kgbuild.cli import correct, export, imports, ingest, leaderboard, query, serve, show, status
+from kgbuild.cli import (
+    correct,
+    export,
+    imports,
+    ingest,
+    leaderboard,
+    model,
+    query,
+    serve,
+    show,
+    status,
+)
 from kgbuild.cli.options import examples
 from kgbuild.cli.output import print_message
 from kgbuild.errors import KgbuildError
@@ -60,6 +71,7 @@ query.register(app)
 export.register(app)
 correct.register(app)
 imports.register(app)
+model.register(app)
 
 
 def main(arguments: list[str] | None = None) -> None:

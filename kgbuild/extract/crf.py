@@ -53,7 +53,7 @@ class Crf(nn.Module):
         )
         gold = scores.gather(2, tags[..., None]).sum() + (taken * steps.flatten()).sum()
 
-        # Multiplying neighbours pairwise takes log(words) steps, where the usual loop takes one a word.
+        # Multiplying neighbours in pairs takes log(words) steps; the usual loop takes one a word.
         products = steps.double().exp() * scores.double().exp()[:, :, None, :]
         log_scale = scores.new_zeros(())
         while (length := products.shape[1]) > 1:

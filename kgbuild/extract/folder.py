@@ -19,14 +19,18 @@ _FILES = (CONFIG, TOKENIZER, TAGGER, COREFERENCE, SALIENCE, RELATIONS, PRIORS)
 _CODE_VERSION = 1  # raise it when the same weights give other output
 
 
-def model_version(folder: Path | None = None) -> str:
-    """Changes whenever the model's output may. Refuses a folder that lacks a file."""
+def checked_folder(folder: Path | None) -> Path:
     folder = folder or PACKAGED
     if not folder.is_dir():
         raise KgbuildError(f"there is no model folder at {folder}")
     if missing := [name for name in _FILES if not (folder / name).is_file()]:
         raise KgbuildError(f"{folder} is not a whole model folder: it lacks {', '.join(missing)}")
-    digest = hashlib.sha256()
+    return folder
+
+
+def model_version(folder: Path | None = None) -> str:
+    """Changes whenever the model's output may."""
+    folder, digest = checked_folder(folder), hashlib.sha256()
     for name in _FILES:
         digest.update((folder / name).read_bytes())
     return f"{_CODE_VERSION}-{digest.hexdigest()[:12]}"

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 _TOKEN = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)*|\+")
 # Words that say what kind of thing a name is, and not which one.
-_KIND_WORDS = frozenset(
-    "the a an our dataset data set corpus corpora benchmark database task problem model method "
-    "approach framework architecture algorithm system score metric measure value".split()
+_KIND_WORD = re.compile(
+    "dataset|data|set|corpus|corpora|benchmark|database|task|problem|model|method|approach"
+    "|framework|architecture|algorithm|system|score|metric|measure|value"
 )
-_LINKING_WORDS = frozenset("of for and in on with to from the a via over under per".split())
+_LINKING_WORD = re.compile("of|for|and|in|on|with|to|from|the|a|via|over|under|per")
 
 UNKNOWN = -1.0  # the salience of a labelled mention whose label does not say
 
@@ -30,7 +30,7 @@ def name_tokens(wording: str) -> tuple[str, ...]:
     first, stop = 0, len(tokens)
     while stop - first > 1 and tokens[first] in ("the", "our"):
         first += 1
-    while stop - first > 1 and tokens[stop - 1] in _KIND_WORDS and len(tokens[stop - 1]) > 1:
+    while stop - first > 1 and _KIND_WORD.fullmatch(tokens[stop - 1]):
         stop -= 1
     return tuple(tokens[first:stop])
 
@@ -40,7 +40,7 @@ def name_key(wording: str) -> str:
 
 
 def initials(wording: str) -> str:
-    return "".join(token[0] for token in name_tokens(wording) if token not in _LINKING_WORDS)
+    return "".join(token[0] for token in name_tokens(wording) if not _LINKING_WORD.fullmatch(token))
 
 
 def _singular(token: str) -> str:

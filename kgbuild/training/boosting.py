@@ -1,12 +1,18 @@
 """Fit a `Forest` with LightGBM."""
 
 from collections.abc import Sequence
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 
 from kgbuild.errors import KgbuildError
 from kgbuild.forest import Features, Forest, feature_matrix
+
+
+def require_lightgbm() -> None:
+    if not find_spec("lightgbm"):
+        raise KgbuildError('training needs LightGBM: pip install ".[train]"')
 
 
 def fit_forest(
@@ -19,11 +25,11 @@ def fit_forest(
     **settings: Any,
 ) -> Forest:
     """Labels are from 0 to 1, and `settings` are LightGBM's own parameters."""
-    try:
-        import lightgbm
-    except ImportError as error:
-        raise KgbuildError('training needs LightGBM: pip install ".[train]"') from error
+    require_lightgbm()
+    import lightgbm
 
+    if not rows:
+        raise KgbuildError("the training papers give too few examples; use more of them")
     names = sorted({name for row in rows for name in row})
     data = lightgbm.Dataset(
         feature_matrix(rows, names),

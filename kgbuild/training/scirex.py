@@ -12,6 +12,7 @@ import msgspec
 import numpy as np
 
 from kgbuild.errors import KgbuildError
+from kgbuild.extract.heads import Analysis
 from kgbuild.extract.spans import Span
 from kgbuild.extract.words import Passage, Words, split_words
 
@@ -75,21 +76,44 @@ class Paper:
         spans = (Span(*self.our_run(a, b), TYPE_NAMES.index(name)) for a, b, name in labels.ner)
         return sorted(span for span in spans if span.first < span.stop)
 
+    def prediction(self, analysis: Analysis) -> dict[str, object]:
+        """A line of the format that SciREX's scorers read."""
+        clusters = analysis.clusters
+        names = {index: f"{clusters[index].names[0]} #{index}" for index in analysis.salient}
+        return {
+            "doc_id": self.doc_id,
+            "mentions": sorted(
+                (*self.their_run(span), TYPE_NAMES[cluster.type])
+                for cluster in clusters
+                for span in cluster.spans
+            ),
+            "clusters": {
+                name: [self.their_run(span) for span in clusters[index].spans]
+                for index, name in names.items()
+            },
+            "relations": [
+                dict(zip(TYPE_NAMES, map(names.get, relation.entities), strict=True))
+                for relation in analysis.relations
+            ],
+        }
+
 
 def read_papers(path: Path) -> list[Paper]:
-    return [_paper(record) for record in _records(path, Unlabelled)]
+    return [_paper(record) for record in json_lines(path, Unlabelled)]
 
 
 def read_labelled(path: Path) -> list[tuple[Paper, Labels]]:
-    return list(zip(read_papers(path), _records(path, Labels), strict=True))
+    return list(zip(read_papers(path), json_lines(path, Labels), strict=True))
 
 
-def _records(path: Path, kind: type[T]) -> Iterator[T]:
+def json_lines(path: Path, kind: type[T]) -> Iterator[T]:
     try:
         with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as lines:
             yield from (msgspec.json.decode(line, type=kind) for line in lines if line.strip())
     except (OSError, EOFError, zlib.error, msgspec.DecodeError) as error:
-        raise KgbuildError(f"cannot read {path} as SciREX's JSON lines: {error}") from error
+        raise KgbuildError(
+            f"cannot read {path} as the JSON lines of this corpus: {error}"
+        ) from error
 
 
 def _paper(record: Unlabelled) -> Paper:

@@ -13,6 +13,7 @@ from kgbuild.extract.spans import Span
 from kgbuild.extract.tagger import Tagger
 from kgbuild.extract.words import Words
 from kgbuild.training.loop import optimise, shuffled_batches
+from kgbuild.training.settings import Settings
 from kgbuild.training.tagging import Example, WordGuesser, example, new_tagger, tagging_loss
 
 log = logging.getLogger(__name__)
@@ -32,38 +33,24 @@ class Run:
     seed: int
 
 
-def train_teacher(
-    run: Run,
-    encoder: str,
-    texts: Sequence[Words],
-    human: Labelled,
-    text_epochs: float,
-    epochs: float,
-) -> Tagger:
+def train_teacher(run: Run, settings: Settings, texts: Sequence[Words], human: Labelled) -> Tagger:
     torch.manual_seed(run.seed)
-    teacher = new_tagger(encoder).to(run.device)
+    teacher = new_tagger(settings.teacher).to(run.device)
     log.info("teacher: adapting to the language of %d papers", len(texts))
     guesser = WordGuesser(teacher)
     encoded = [teacher.pieces.encode(words) for words in texts]
-    batches = shuffled_batches(encoded, _PAPERS_A_STEP, text_epochs, run.seed)
+    batches = shuffled_batches(encoded, _PAPERS_A_STEP, 1, run.seed)
     optimise(
         guesser, batches, guesser.loss, rate=2e-4, seed=run.seed, checkpoint=run.work / "adapt.pt"
     )
-    _fit(run, "teacher", teacher, _examples(teacher, human), size=1, epochs=epochs, rate=5e-5)
+    _fit(run, "teacher", teacher, _examples(teacher, human), size=1, epochs=4, rate=5e-5)
     return teacher
 
 
-def train_student(
-    run: Run,
-    encoder: str,
-    layers: int | None,
-    weak: Labelled,
-    human: Labelled,
-    weak_epochs: float,
-    epochs: float,
-) -> Tagger:
+def train_student(run: Run, settings: Settings, weak: Labelled, human: Labelled) -> Tagger:
+    weak_epochs, epochs = settings.weak_epochs, settings.epochs
     torch.manual_seed(run.seed)
-    student = new_tagger(encoder, layers).to(run.device)
+    student = new_tagger(settings.encoder, settings.layers).to(run.device)
     examples = _examples(student, weak if weak_epochs else [])
     _fit(run, "weak", student, examples, size=_PAPERS_A_STEP, epochs=weak_epochs, rate=4e-4)
     # Some weak papers stay in the mix, because only they have salience labels.

@@ -16,11 +16,10 @@ from kgbuild.extract.tagger import Tagger
 from kgbuild.training.loop import mixed_precision
 
 _MASKED_SHARE = 0.2
-_SALIENCE_WEIGHT = 1.0
 
 
-def new_tagger(name: str, layers: int | None = None) -> Tagger:
-    """A tagger on a Hugging Face encoder, cut to its first `layers` layers."""
+def new_tagger(name: str, layers: int = 0) -> Tagger:
+    """A tagger on a Hugging Face encoder, cut to its first `layers` layers unless that is 0."""
     try:
         config = AutoConfig.from_pretrained(name)
         config.num_hidden_layers = min(layers or config.num_hidden_layers, config.num_hidden_layers)
@@ -66,7 +65,7 @@ def tagging_loss(tagger: Tagger, examples: Sequence[Example]) -> Tensor:
         salience, salient.clamp(min=0), weight=(salient != UNKNOWN).float(), reduction="sum"
     )
     tag_loss = tagger.crf.loss(padded, tags.view(padded.shape[:2]))
-    return (tag_loss + _SALIENCE_WEIGHT * salience_loss) / len(slots)
+    return (tag_loss + salience_loss) / len(slots)
 
 
 class WordGuesser(nn.Module):

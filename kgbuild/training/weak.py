@@ -27,7 +27,7 @@ class WeakPaper:
     salient_names: tuple[frozenset[str], ...]  # for each entity type; empty where unknown
 
 
-def read_corpus(corpus: Path, held_out: Iterable[Words]) -> list[WeakPaper]:
+def read_corpus(corpus: Path, held_out: Iterable[Words], limit: int | None) -> list[WeakPaper]:
     """The corpus without the papers of `held_out`, whose labels must not reach the model twice."""
     taken = {phrase: index for index, words in enumerate(held_out) for phrase in _phrases(words)}
 
@@ -35,8 +35,11 @@ def read_corpus(corpus: Path, held_out: Iterable[Words]) -> list[WeakPaper]:
         owners = [taken[phrase] for phrase in _phrases(paper.words) if phrase in taken]
         return any(owners.count(owner) >= _SHARED_PHRASES for owner in set(owners))
 
+    folders = paper_folders(corpus)
+    if limit:
+        folders = folders[:: max(len(folders) // limit, 1)][:limit]
     with ProcessPoolExecutor(min(os.cpu_count() or 1, 32), get_context("spawn")) as pool:
-        papers = pool.map(read_paper, paper_folders(corpus), chunksize=16)
+        papers = pool.map(read_paper, folders, chunksize=16)
         return [paper for paper in papers if paper and not is_held_out(paper)]
 
 

@@ -1,0 +1,112 @@
+"""Which entities a paper's own results are about, decided for each from the whole paper."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from kgbuild.extract.coreference import Cluster
+from kgbuild.extract.priors import Priors, prior_keys
+from kgbuild.extract.spans import name_key
+from kgbuild.extract.words import Words
+from kgbuild.forest import Features
+
+SALIENT = 0.25  # F1 peaks near half of itself
+_BEST_OF_TYPE = 0.03  # every result has all four types, so the best of each needs less
+
+_HEADINGS = {
+    "introduction": re.compile(r"introduction", re.IGNORECASE),
+    "related": re.compile(r"related|background|previous|prior", re.IGNORECASE),
+    "experiments": re.compile(r"experiment|result|evaluat|compar|data|setup|bench", re.IGNORECASE),
+    "conclusion": re.compile(r"conclu|discussion|summary", re.IGNORECASE),
+}
+_SENTENCE_CUES = {
+    "own": {"we", "our", "ours"},
+    "proposal": {"propose", "proposed", "introduce", "present", "call", "called", "named", "novel"},
+    "victory": {"art", "outperforms", "outperform", "achieves", "achieve", "best", "improves"},
+    "table": {"table", "tab", "%"},
+    "evaluation": {"evaluate", "evaluated", "report", "reported", "test", "experiments"},
+}
+_RANKED = ("mentions", "context_sum", "context_mean", "passages", "table", "victory")
+
+
+def entity_features(words: Words, clusters: Sequence[Cluster], priors: Priors) -> list[Features]:
+    places = _places(words)
+    names, marks = list(places), np.array(list(places.values())).T
+    title = name_key(words.passages[0].heading)
+    rows = []
+    for cluster in clusters:
+        spans, main = cluster.spans, cluster.forms[0]
+        firsts = [span.first for span in spans]
+        context = [span.salience for span in spans]
+        key = max(prior_keys(cluster), key=lambda key: priors.salient.get(key, 0))
+        mentioned, salient = priors.mentioned.get(key, 0), priors.salient.get(key, 0)
+        row: dict[str, float] = {
+            "type": cluster.type,
+            "mentions": len(spans),
+            "forms": len(cluster.forms),
+            "defined": bool(main.defined_as),
+            "likeness": cluster.likeness,
+            "tokens": len(main.tokens),
+            "capitals": main.capitals,
+            "versions": len(main.versions),
+            "in_title": any(len(form.key) > 2 and form.key in title for form in cluster.forms),
+            "first": firsts[0] / len(words),
+            "last": firsts[-1] / len(words),
+            "passages": len(set(words.passage[firsts].tolist())) / len(words.passages),
+            "certainty": sum(span.certainty for span in spans) / len(spans),
+            "context_mean": sum(context) / len(spans),
+            "context_max": max(context),
+            "context_sum": sum(context),
+            "papers_mentioning": math.log1p(mentioned),
+            "papers_salient": math.log1p(salient),
+            "prior": (salient + 0.1) / (mentioned + 1),
+        }
+        row.update(zip(names, marks[firsts].sum(axis=0).tolist(), strict=True))
+        row["own_share"] = row["own"] / len(spans)
+        rows.append(row)
+    _compare_within_types(rows)
+    return list(rows)
+
+
+def _places(words: Words) -> dict[str, np.ndarray]:
+    """For each kind of place, which words stand in one."""
+    opening = words.passage == 0
+    places = {
+        "title": opening & words.in_heading,
+        "abstract": opening & ~words.in_heading,
+        "heading": ~opening & words.in_heading,
+    }
+    for name, pattern in _HEADINGS.items():
+        matching = np.array([bool(pattern.search(passage.heading)) for passage in words.passages])
+        places[name] = matching[words.passage] & ~opening
+    lowered = [spelling.lower() for spelling in words.spellings]
+    for name, cues in _SENTENCE_CUES.items():
+        is_cue = np.array([word in cues for word in lowered])[words.spelling]
+        places[name] = np.bincount(words.sentence, is_cue)[words.sentence] > 0
+    return places
+
+
+def _compare_within_types(rows: list[dict[str, float]]) -> None:
+    by_type = defaultdict(list)
+    for row in rows:
+        by_type[row["type"]].append(row)
+    for rivals in by_type.values():
+        for name in _RANKED:
+            values = np.array([row[name] for row in rivals])
+            ahead = len(values) - np.searchsorted(np.sort(values), values, side="right")
+            shares = values / max(values.max(), 1e-6)
+            for row, rank, share in zip(rivals, ahead.tolist(), shares.tolist(), strict=True):
+                row[f"{name}_rank"], row[f"{name}_share"] = rank, share
+
+
+def choose_salient(clusters: Sequence[Cluster], chances: Sequence[float]) -> list[int]:
+    """Indexes of the salient clusters, the likeliest first."""
+    chosen, types = [], set()
+    for index in sorted(range(len(clusters)), key=lambda index: -chances[index]):
+        if chances[index] >= (SALIENT if clusters[index].type in types else _BEST_OF_TYPE):
+            chosen.append(index)
+            types.add(clusters[index].type)
+    return chosen
