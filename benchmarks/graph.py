@@ -2,10 +2,10 @@
 
     python benchmarks/graph.py [--papers 1000]
 
-kgbuild's query times are those of `run_sparql`: checking and opening the on-disk index, the query
-and its rows. rdflib's leave out parsing the export, as kgbuild's leave out building the index; both
-are printed. rdflib gets `--patience` seconds for each query. Where it is stopped, its time is a
-lower bound and the answers are not compared. Stopping it needs a POSIX system.
+kgbuild's query times are those of `run_sparql`: checking that the on-disk index is fresh, the
+query and its rows. rdflib's leave out parsing the export, as kgbuild's leave out building the
+index; both are printed. rdflib gets `--patience` seconds for each query. Where it is stopped, its
+time is a lower bound and the answers are not compared. Stopping it needs a POSIX system.
 """
 
 import argparse
@@ -58,13 +58,10 @@ def rdflib_rows(graph, text, patience):
         signal.setitimer(signal.ITIMER_REAL, 0)
 
 
-def compare_queries(db, graph, patience):
+def compare_queries(answers, graph, patience):
     ratios, agreed = [], True
     print(f"\n{'query':20}{'rows':>7}{'kgbuild':>10}{'rdflib':>10}{'ratio':>9}  answers")
-    for query in named_queries():
-        if query.language != "sparql":
-            continue
-        ours, rows = timed(run_sparql, db, query.text)
+    for query, (ours, rows) in answers:
         theirs, expected = timed(rdflib_rows, graph, checked_query(query.text, None), patience)
         equal = expected is None or Counter(rows) == Counter(expected)
         verdict = "rdflib stopped" if expected is None else "equal" if equal else "DIFFERENT"
@@ -91,18 +88,21 @@ def add_one_paper(db):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--papers", type=int, default=1000, help="about 1,100 triples each")
-    parser.add_argument("--patience", type=float, default=60)
+    parser.add_argument("--patience", type=float, default=90)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         db, turtle = Path(folder, "graph.db"), Path(folder, "graph.ttl")
         generate(db, arguments.papers)
         ours, _ = timed(export, db, "ttl", turtle)
         building, _ = timed(run_sparql, db, "ASK {}")
+        # Before rdflib's million objects are there for Python's garbage collector to walk.
+        queries = [query for query in named_queries() if query.language == "sparql"]
+        answers = [(query, timed(run_sparql, db, query.text)) for query in queries]
         parsing, graph = timed(rdflib.Graph().parse, turtle)
         theirs, _ = timed(graph.serialize, Path(folder, "rdflib.ttl"), format="turtle")
         print(f"{len(graph):,} triples; index built in {building:.1f} s, parsed in {parsing:.1f} s")
         print(f"Turtle: {ours:.2f} s against {theirs:.2f} s, {theirs / ours:.1f}x (required: 5x)")
-        passed = compare_queries(db, graph, arguments.patience) and theirs / ours >= 5
+        passed = compare_queries(answers, graph, arguments.patience) and theirs / ours >= 5
         add_one_paper(db)
         updating, _ = timed(run_sparql, db, "ASK {}")
         print(f"Updating the index for one more paper: {updating:.2f} s")

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -104,9 +104,15 @@ def _evaluate(
 ) -> T:
     query = checked_query(text, parameters)
     try:
-        return read(Store.read_only(str(index)).query(query, prefixes=PREFIXES))
+        return read(_opened(index).query(query, prefixes=PREFIXES))
     except RuntimeError as error:  # the query itself has passed, so the index is damaged
         raise OSError(str(error)) from None
+
+
+@lru_cache(maxsize=1)
+def _opened(index: Path) -> Store:
+    """A build never changes, so the next query can reuse its open files and cached blocks."""
+    return Store.read_only(str(index))
 
 
 def _as_rows(limit: int | None, answer: Answer) -> Rows:
