@@ -15,7 +15,7 @@ from kgbuild.results.context import Context
 from kgbuild.results.methods import name_methods
 from kgbuild.results.ownership import ReadTable, entry_features
 from kgbuild.results.paper import Paper
-from kgbuild.results.plausibility import drop_implausible_datasets
+from kgbuild.results.plausibility import drop_implausible_guesses
 from kgbuild.results.prose import read_prose
 from kgbuild.results.roles import assign_roles
 from kgbuild.results.scores import read_entries
@@ -43,7 +43,7 @@ def read_results(
         name_methods(table.entries, table.context, own)
     assign_citations(entries, paper)
     readings = [reading for entry in entries for reading in entry.readings]
-    drop_implausible_datasets(readings)
+    drop_implausible_guesses(readings)
     return readings + read_prose(paper, own, readings)
 
 

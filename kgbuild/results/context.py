@@ -132,7 +132,7 @@ class Context:
         return (
             self.lead_metrics
             or self._stated(named_metrics)
-            or self._stated(self.names.unlisted_metrics)
+            or distinct(self.names.unlisted_metrics(self.caption, len(self.lead)))
         )
 
     @cached_property

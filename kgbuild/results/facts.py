@@ -127,7 +127,7 @@ def _add_place(facts: Facts, axis: Axis, cell: Cell, context: Context) -> None:
 
 
 def _add_from_caption(facts: Facts, context: Context) -> None:
-    if facts.subset and facts.dataset:
+    if facts.subset and not (facts.among_others and not facts.dataset):
         parts = [part for part in facts.subset.split(", ") if not _WHOLE.fullmatch(part)]
         facts.subset = ", ".join(parts) or None
     if (
@@ -169,7 +169,15 @@ def _add(facts: Facts, axis: Axis, wording: Wording) -> None:
     facts.setting = join(facts.setting, wording.setting)
     if facts.higher_is_better is None:
         facts.higher_is_better = wording.higher_is_better
-    if wording.metric and (axis.kind == "metric" or words.METRIC.search(wording.metric)):
+    # Among datasets, "PQ" is sooner short for one than the panoptic quality.
+    among_datasets = (
+        axis.kind == "dataset" and not wording.dataset and len(wording.metric or "") < 3
+    )
+    if (
+        wording.metric
+        and not among_datasets
+        and (axis.kind == "metric" or words.METRIC.search(wording.metric))
+    ):
         facts.metric = stack_metrics(wording.metric, facts.metric)
     elif wording.metric:
         rest = wording.metric
@@ -187,7 +195,8 @@ def _add(facts: Facts, axis: Axis, wording: Wording) -> None:
 
 def _add_unknown(facts: Facts, axis: Axis, text: str) -> None:
     """A name that nothing knows is of the same kind as those beside it."""
-    kind = "subset" if words.AVERAGE.fullmatch(text) and axis.kind != "detail" else axis.kind
+    is_part = words.AVERAGE.fullmatch(text) or words.PART_OF_DATA.fullmatch(text)
+    kind = "subset" if is_part and axis.kind in ("dataset", "metric", "task") else axis.kind
     if words.ADDITION.fullmatch(text) and kind != "detail":
         facts.setting = join(facts.setting, text)
     elif kind == "dataset" and not facts.dataset:

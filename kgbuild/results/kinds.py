@@ -69,8 +69,11 @@ def _evident_kind(axis: Axis, block: Block, context: Context) -> str:
             return kind if kind in ("setting", "subset") else ""
     wordings = [context.names.describe(cell.text) for cell in axis.cells]
     is_named = _share([any(map(str.isupper, cell.text)) for cell in axis.cells]) > 0.5
-    if len(context.datasets) == 1 and not any(wording.dataset for wording in wordings):
-        is_named = False  # the parts of the caption's dataset
+    ordinary = all(cell.text.lower() in context.names.catalog.common_words for cell in axis.cells)
+    if kind == "dataset" and len(context.datasets) == 1:
+        if ordinary and context.datasets[0] not in {cell.text for cell in axis.cells}:
+            return "subset"
+        is_named = any(wording.dataset for wording in wordings)
     just_data = re.search(r"(?i)(?<!test )data$", axis.heading)  # mostly the training data
     if kind == "metric" or (kind == "dataset" and is_named and not just_data):
         return kind
@@ -136,7 +139,12 @@ def _kind_of_names(unknown: list[str], kinds: set[str], context: Context) -> str
     if "metric" not in kinds and _share([context.names.is_metric(t) for t in unknown]) >= 0.5:
         overruled = context.lead_metrics and not any(text in context.lead for text in unknown)
         return "subset" if overruled else "metric"
-    if "dataset" not in kinds and len(context.datasets) != 1:
+    # "On QA benchmarks" names a kind of dataset, and leaves each one's name to the table.
+    kind_only = any(
+        re.search(rf"{re.escape(name)} (?:benchmarks|data ?sets)", context.lead)
+        for name in context.datasets[:1]
+    )
+    if "dataset" not in kinds and (len(context.datasets) != 1 or kind_only):
         datasets = _share([_may_be_dataset(text, context) for text in unknown])
         plural = re.search(r"(?i)data ?sets|benchmarks|corpora", context.lead)
         if datasets >= 0.5 or plural or (not context.dataset and not context.datasets and datasets):

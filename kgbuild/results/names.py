@@ -166,15 +166,17 @@ class Names:
         tagged = self._entity_types.get(squeeze(text)) == "metric"
         return tagged or suggests_metric(self.cues(text))
 
-    def unlisted_metrics(self, text: str) -> list[Found]:
-        """The metrics of a caption that the vocabulary lacks."""
+    def unlisted_metrics(self, text: str, lead: int) -> list[Found]:
+        """The metrics of a caption that the vocabulary lacks. Its first sentence ends at `lead`."""
         spans = [(hit.start, hit.end) for hit in self.find("metric", text)] or [
             match.span(match.lastindex or 0)
             for match in _REPORTED.finditer(text)
             if not _NOT_REPORTED.search(match[0]) and not self.find("dataset", match[0])
         ]
         for entity in self._entities if not spans else ():
-            named = [name for name in entity.names if entity.type == "metric" and name in text]
+            named = [
+                name for name in entity.names if entity.type == "metric" and name in text[:lead]
+            ]
             for name in [
                 name for name in named if len(name) > 2 and not _NOT_REPORTED.search(name)
             ][:1]:
@@ -273,7 +275,9 @@ class Names:
         return hit
 
     def could_name_dataset(self, name: str) -> bool:
-        other = self.is_method(name) or self.catalog.lookup("task", name)
+        as_method = self.is_method(name) and not suggests_dataset(self.cues(name))
+
+        other = as_method or self.catalog.lookup("task", name)
         return not (other or _NOT_A_NAME.match(name) or words.METRIC.search(name))
 
     def _is_unlisted_dataset(self, name: str) -> bool:

@@ -1,32 +1,45 @@
-"""Check what was taken from the prose against what the paper's tables state."""
+"""Check the names that were taken from the prose against the scores that the tables state."""
 
 from collections import defaultdict
+from collections.abc import Callable, Hashable
+from statistics import median
 
+from kgbuild.extraction import EntityType
 from kgbuild.link.fold import fold
 from kgbuild.result import Reading
 
 
-def drop_implausible_datasets(readings: list[Reading]) -> None:
-    """A table that names no dataset, and whose best score is under half the worst that the paper
-    states for the guessed one, measures something else."""
-    stated = defaultdict(list)
-    guessed = defaultdict(list)
+def drop_implausible_guesses(readings: list[Reading]) -> None:
+    """A table whose scores are far from the others under a guessed name measures another thing."""
+    named = [reading for reading in readings if reading.metric_text]
+    other_metric = _far_tables(named, "metric", lambda r: fold("metric", r.metric_text or ""), 5)
+    other_dataset = _far_tables(
+        [reading for reading in named if reading.dataset_text and not reading.subset],
+        "dataset",
+        lambda r: (fold("dataset", r.dataset_text or ""), fold("metric", r.metric_text or "")),
+        2,
+    )
     for reading in readings:
-        if reading.dataset_text and reading.metric_text and not reading.subset:
-            key = fold("dataset", reading.dataset_text), fold("metric", reading.metric_text)
-            if "dataset" in reading.inferred:
-                guessed[reading.table_id, key].append(reading)
-            else:
-                stated[key].append(_percent(reading.value))
-    doubted = {
-        table_id
-        for (table_id, key), group in guessed.items()
-        if key in stated and max(_percent(r.value) for r in group) < min(stated[key]) / 2
-    }
-    for reading in readings:
-        if reading.table_id in doubted and "dataset" in reading.inferred:
+        if "metric" in reading.inferred and reading.table_id in other_metric:
+            reading.metric_text = None
+        if "dataset" in reading.inferred and reading.table_id in other_dataset:
             reading.dataset_text = None
 
 
-def _percent(value: float) -> float:
-    return 100 * value if value <= 1 else value
+def _far_tables(
+    readings: list[Reading], guess: EntityType, key: Callable[[Reading], Hashable], factor: float
+) -> set[str | None]:
+    """The tables whose guessed scores all miss the range of the stated ones by this factor."""
+    stated, guessed = defaultdict(list), defaultdict(list)
+    for reading in readings:
+        value = 100 * reading.value if reading.value <= 1 else reading.value
+        if guess in reading.inferred:
+            guessed[reading.table_id, key(reading)].append(value)
+        else:
+            stated[key(reading)].append(value)
+    return {
+        table_id
+        for (table_id, name), values in guessed.items()
+        if (known := stated.get(name))
+        and (max(values) * factor < min(known) or min(values) > factor * median(known))
+    }

@@ -75,20 +75,26 @@ def _own_entries(
     entries = table.entries
     last_cited = max((index for index, entry in enumerate(entries) if entry.is_cited), default=-1)
     cites_rivals = sum(entry.is_cited for entry in entries) > max(2, last_cited * 0.8)
+    is_named_below = not entries[-1].extends and _bears_name(entries[-1], own)
     found: set[Entry] = set()
-    base = entries[0]
+    base, own_so_far = entries[0], True
     for index, entry in enumerate(entries):
         base = base if entry.extends else entry
         named = any(squeeze(name) in squeeze(entry.name) for name in own)
-        rival = entry.is_cited or squeeze(entry.name) in rivals or words.NOBODYS.match(entry.name)
+        known = {squeeze(entry.name), squeeze(_ASIDE.sub("", entry.name))} & rivals
+        rival = entry.is_cited or known or words.NOBODYS.match(entry.name)
         # Where every rival is cited, the uncited rows after an own one are own too.
-        follows = cites_rivals and index > last_cited + 1 and entries[index - 1] in found
+        follows = cites_rivals and index > last_cited + 1 and own_so_far
         plain = not rival and (varies or follows or _bears_name(entry, own))
-        likely = chance[entry] >= (_CONVINCING if own and not (named or entry.extends) else _LIKELY)
-        if entry.extends and entry.name[0].isalpha() and not named and index < last_cited:
-            likely = base in found  # "with dropout" under a cited method is that method's
+        likely = chance[entry] >= (
+            _CONVINCING if (own or known) and not (named or entry.extends) else _LIKELY
+        )
+        among_rivals = is_named_below or (index < last_cited and entry.name[:1].isalpha())
+        if entry.extends and not named and among_rivals:
+            likely = base in found  # "with dropout" under another's method is that method's
         if likely or plain or entry.unnamed or is_marked_own(entry, table.context):
             found.add(entry)
+        own_so_far = index <= last_cited or (own_so_far and entry in found)
     return found
 
 

@@ -166,7 +166,8 @@ def _relate_columns(line: list[Reading]) -> None:
         twin = headings[reading.column_headers] > 1
         if "metric" in reading.inferred and (twin or reading.metric_text in stated):
             reading.metric_text = None
-        if reading.subset and not reading.metric_text and len(means) == 1:
+        guessed = not reading.metric_text or "metric" in reading.inferred
+        if reading.subset and guessed and len(means) == 1:
             reading.metric_text = means[0]  # the classes beside "mAP" hold their AP
 
 

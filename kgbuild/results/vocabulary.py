@@ -115,6 +115,10 @@ SETTING_SPELLINGS: Final = [
 ]
 AVERAGE: Final = re.compile(r"(?i:avg|ave|average|mean|overall|all|total|full)\.?")
 
+PART_OF_DATA: Final = _words(
+    r"easy|medium|middle|moderate|hard|high|low|(?:un)?seen|base|novel|head|tail|many|few|rare|clean"
+)
+
 OWN: Final = _words(r"ours?|this_(?:work|paper|study)|(?:the_)?proposed")
 REPRODUCED: Final = _words(
     r"""
