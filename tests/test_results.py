@@ -403,3 +403,10 @@ def test_columns_with_and_without_the_own_method(read):
         ("ResNet-50", "reproduced", None),
         ("ResNet-50 w/ Quillnet", "own", None),
     ]
+
+
+def test_sizes_may_run_across(read):
+    readings = read(
+        table("Accuracy on MMLU.", "Model|770M|11B", "Fern|29.2|36.1", "Ours|38.9|43.4")
+    )
+    assert column(readings, "method", "params")[2:] == [("Quillnet", 770e6), ("Quillnet", 11e9)]

@@ -27,7 +27,7 @@ class Entry:
     summary: str = ""  # "reported", "mean" or "max"
     ticked: bool = False
     size: str = ""  # "7B", as its own cell gives it
-    params: float | None = None
+
     citations: tuple[str, ...] = ()
     band: int = 0
     readings: list[Reading] = field(default_factory=list)
@@ -71,7 +71,7 @@ def new_entry(places: Places, method: Axis | None, line: Line, across: bool, col
     named = next((cell for axis, cell in places if axis is method), None)
     entry = Entry(named, unnamed=not method, band=line.band)
     for axis, cell in places:
-        if (axis.place == "header") != across and axis.kind != "size":
+        if (axis.place == "header") != across:
             continue
         if axis is method or (axis.kind == "detail" and not words.CITATION.sub("", cell.text)):
             entry.citations += cell.citations

@@ -22,6 +22,7 @@ _GENERIC = re.compile(
     r"|value)s?"
 )
 _VERSION = re.compile(r"v?[1-9]\.\d")
+_LEADING_NAME = re.compile(r"([A-Z][\w-]*[A-Z\d]) (?:\d+ )?\w+$")
 _TRAINED_ON = re.compile(r"(?i)(?:pre-?)?train(?:ed|ing)? (?:on|with) ")
 _SPLIT_ASIDE = re.compile(r"(?i)(?:\(|^)(dev|val|validation|test)(?: set)?(?:\)|$)")
 _NO_CONDITION = re.compile(r"(?i)\b(?:w/o|without|no|not) $|[a-z]{5}-$")  # denied, or in a name
@@ -240,6 +241,15 @@ def _add_dataset_from_text(facts: Facts, places: Places, context: Context) -> No
 
     if not context.datasets:
         facts.inferred = ("dataset",)
+        # In "WSJ 23 F1", a name that the caption repeats is what the metric was measured on.
+        named = _LEADING_NAME.match(facts.metric or "")
+        if (
+            named
+            and not words.METRIC.search(named[1])
+            and re.search(rf"\b(?:on|of) {named[1]}\b", context.lead)
+        ):
+            facts.dataset, facts.inferred = named[1], ()
+            return
         # An unknown heading may be a dataset itself, rather than a part of one named nearby.
         if facts.subset and not by_task and len(distinct(context.paper.evaluated_on)) > 3:
             facts.dataset = facts.dataset if facts.dataset == context.sole_dataset else None

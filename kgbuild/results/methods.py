@@ -72,7 +72,7 @@ def _with_addition(name: str | None, reading: Reading, own: Sequence[str]) -> st
     """A baseline's score under "w/ X", where X is the paper's method, belongs to both."""
     for heading in reading.column_headers:
         added = words.ADDITION.fullmatch(heading) and any(known in heading for known in own)
-        if added and name and reading.role == "own" and heading not in name:
+        if added and name and reading.role == "own" and not any(known in name for known in own):
             return f"{name} {heading}"
     return name
 

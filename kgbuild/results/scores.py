@@ -112,6 +112,7 @@ def _block_entries(
     across = any(a.place == "header" and a.kind == ("method" if method else "size") for a in axes)
     reader = FactReader(axes, block.corner, context)
     entries: dict[int, Entry] = {}
+    sizes: dict[tuple[object, ...], float | None] = {}
     for line in block.lines:
         if _is_not_a_score_line(line, method):
             continue
@@ -124,11 +125,14 @@ def _block_entries(
             key = col if across else line.row
             if key not in entries:
                 entries[key] = new_entry(places, method, line, across, col)
-                entries[key].params = read_size(places, block, col if across else None)
+
+            size_key = (key, *(found.text for axis, found in places if axis.kind == "size"))
+            if size_key not in sizes:
+                sizes[size_key] = read_size(places, block, col if across else None)
             for reading in _cell_readings(cell, places, reader, context):
                 reading.table_id, reading.row, reading.col = context.table.table_id, line.row, col
                 reading.column_headers = tuple(header.text for header in block.headers[col])
-                reading.row_headers, reading.params = labels, entries[key].params
+                reading.row_headers, reading.params = labels, sizes[size_key]
                 entries[key].readings.append(reading)
                 in_line.append(reading)
         if not across:
@@ -144,7 +148,7 @@ def _is_not_a_score_line(line: Line, method: Axis | None) -> bool:
         return any(
             words.COST.fullmatch(text)
             or words.SIZE.fullmatch(text)
-            or re.match("# ?[A-Za-z]{2}", text)
+            or re.search(r"^# ?[A-Za-z]{2}|\b(?:settings|hyper-?parameters?) \(", text)
             for text in (cell.text for cell in line.labels.values() if cell.col <= method.index)
         )
     return any(is_not_a_score(text) for text in texts[-1:] if len(text) > 1 or not text.isascii())
