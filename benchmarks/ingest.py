@@ -62,6 +62,7 @@ def baseline_seconds(db: Path, encoder: str, most_windows: int) -> tuple[float, 
     from transformers import AutoModel, AutoTokenizer, logging
 
     logging.set_verbosity_error()
+    logging.disable_progress_bar()
     torch.set_num_threads(affordable_workers())
     tokenizer = AutoTokenizer.from_pretrained(encoder)
     model = AutoModel.from_pretrained(encoder, dtype=torch.float32).eval()

@@ -9,7 +9,7 @@ import re
 import stat
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from kgbuild.errors import KgbuildError, ReadError
@@ -18,6 +18,7 @@ from kgbuild.read.source import NotAPaper, Source, SourceFormat
 from kgbuild.read.texscan import has_side_name, scan, stem_of
 
 DEEPEST_FOLDER = 100
+_REMEMBERED_FILES = 20_000
 _LARGEST_SIDE_FILE = 100_000_000  # bytes; above that it is data, not something TeX reads
 
 _FORMATS: dict[SourceFormat, re.Pattern[str]] = {
@@ -65,7 +66,11 @@ def find_sources(paths: Iterable[Path]) -> list[Source]:
 
 
 def format_of(path: Path) -> SourceFormat:
-    name = path.name.lower()
+    return _format_of_name(path.name.lower())
+
+
+@lru_cache(maxsize=1 << 14)
+def _format_of_name(name: str) -> SourceFormat:
     return next((key for key, pattern in _FORMATS.items() if pattern.fullmatch(name)), "unknown")
 
 
@@ -131,7 +136,7 @@ def _list(folder: Path) -> _Listing:
 class _Finder:
     def __init__(self) -> None:
         self._list = cache(_list)
-        self._scan = cache(scan)
+        self._scan = lru_cache(maxsize=_REMEMBERED_FILES)(scan)
         self._links: list[Path] = []
 
     def under(self, folders: list[Path]) -> Iterator[Source]:

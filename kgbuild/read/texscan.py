@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 _MOST_BYTES = 8_000_000
@@ -47,6 +48,7 @@ def has_side_name(path: Path) -> bool:
     return bool(_SIDE_NAME.fullmatch(path.stem.lower()))
 
 
+@lru_cache(maxsize=1 << 14)
 def stem_of(name: str) -> str:
     """A file's name as `TexFile.mentions` holds it."""
     return re.sub(r"\.[a-z][a-z_]*$", "", name.strip('"{} \t\r\n').lower())
@@ -78,6 +80,6 @@ def scan(path: Path) -> TexFile:
             stem_of(name)
             for values in arguments.values()
             for value in values
-            for name in re.split("[/,]", value)
+            for name in value.replace(",", "/").split("/")
         ),
     )
