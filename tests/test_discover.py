@@ -1,5 +1,6 @@
 import gzip
 import os
+import shutil
 import tarfile
 import threading
 import time
@@ -203,6 +204,17 @@ def test_an_archive_of_several_papers_is_refused_not_cut_to_one(tmp_path):
         archive.writestr("b.tex", paper("Two"))
     with pytest.raises(kgbuild.ReadError, match="holds 2 papers; ingest them"):
         kgbuild.read(tmp_path / "all.zip")
+
+
+@pytest.mark.skipif(
+    not (shutil.which("latexmlc") and shutil.which("bwrap")), reason="needs LaTeXML and bubblewrap"
+)
+def test_a_paper_on_which_latexml_fails_falls_back_and_says_so(tmp_path):
+    unknown = " ".join(rf"\no{a}{b}" for a in "abcdefghijkl" for b in "abcdefghijkl")
+    write(tmp_path, {"a.tex": paper("One", SECTION + unknown)})
+    document = kgbuild.read(tmp_path / "a.tex", latexml=True)
+    assert document.title == "One"
+    assert document.notices[0].startswith("read with the built-in reader, because LaTeXML failed")
 
 
 @pytest.fixture
