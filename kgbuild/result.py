@@ -30,6 +30,7 @@ class Reading(Struct, kw_only=True):
     higher_is_better: bool | None = None  # what the paper shows, by arrows or by bold cells
 
     inferred: tuple[EntityType, ...] = ()  # names taken from the prose, not the table or caption
+    off_benchmark: bool = False  # too far from the paper's scores on its dataset to be one of them
 
     role: Role = "quoted"
     ablation: bool = False

@@ -386,7 +386,8 @@ def test_scores_far_below_the_stated_ones_do_not_inherit_their_dataset(read):
     prose = "We evaluate on the CoNLL-2003 dataset."
     for value, dataset in (("91.4", "CoNLL-2003"), ("0.29", None)):
         unstated = table("Further results.", "Model|F1", f"Ours|{value}")
-        assert read(prose + stated + unstated)[-1].dataset_text == dataset
+        last = read(prose + stated + unstated)[-1]
+        assert (last.dataset_text, last.off_benchmark) == (dataset, not dataset)
 
 
 def test_a_list_of_gains_is_no_list_of_scores(read):

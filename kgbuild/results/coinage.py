@@ -29,7 +29,9 @@ _MOST_CANDIDATES = 28
 _LIKELY = 0.45
 _POSSIBLE = 0.25
 _CERTAIN = 0.75
-_GENERIC = re.compile(r"(?:SOTA|[CDGR]NN|GCN|GAN|MLP|LSTM|LLM|[23]D|RGB(?:-D)?|GPU|Ours.*)s?")
+_GENERIC = re.compile(
+    r"(?:SOTA|[CDGR]NN|GCN|GAN|MLP|(?:Bi?-?)?(?:LSTM|GRU)|LLM|[23]D|RGB(?:-D)?|GPU|Ours.*)s?"
+)
 _CLAIMS = ("named", "proposed", "defined", "whole_defined", "apposed")
 
 

@@ -183,7 +183,8 @@ def _add(facts: Facts, axis: Axis, wording: Wording) -> None:
     elif wording.metric:
         rest = wording.metric
     among_others = axis.kind in ("subset", "metric") and len(axis.cells) > 2
-    if wording.dataset and among_others and not (wording.split or wording.metric):
+    plain = re.fullmatch(r"[A-Z]?[a-z]+|\w{1,3}", wording.dataset or "")
+    if plain and among_others and not (wording.split or wording.metric):
         rest = join(wording.dataset, rest, " ")  # "Cars" among classes is no dataset
     elif wording.dataset:
         facts.dataset = facts.dataset or wording.dataset

@@ -61,6 +61,8 @@ def _method_likeness(cell: Cell, context: Context) -> float:
         return -5
     if heading_kind(text) in ("dataset", "task", "metric"):
         return -3  # "English benchmarks"
+    if (task := context.names.catalog.entry("task", text)) and task.well_known and text.isupper():
+        return -3
     if words.REPRODUCED.search(text):
         return 0
     if text.lower() == "baseline" or words.OWN.search(text) or context.names.is_method(text):

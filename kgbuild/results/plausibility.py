@@ -23,7 +23,7 @@ def drop_implausible_guesses(readings: list[Reading]) -> None:
         if "metric" in reading.inferred and reading.table_id in other_metric:
             reading.metric_text = None
         if "dataset" in reading.inferred and reading.table_id in other_dataset:
-            reading.dataset_text = None
+            reading.dataset_text, reading.off_benchmark = None, True
 
 
 def _far_tables(

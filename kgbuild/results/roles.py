@@ -21,6 +21,7 @@ _ALL_RERUN = re.compile(
     r"|^[^.]{0,40}\bre-?(?:evaluation|implementation|production)s?\b"
     r"|\bwe re-?(?:produce|implement|run|ran|train|evaluate)\w* (?:all|the baselines)"
 )
+_STRATEGY = re.compile(r"(?i)random|majority")  # in an ablation, a variant and not a trivial rival
 _ASIDE = re.compile(r" ?\(.*")
 _LIKELY = 0.5
 _CONVINCING = 0.8  # needed by a row that lacks the name of the paper's method
@@ -82,7 +83,10 @@ def _own_entries(
         base = base if entry.extends else entry
         named = any(squeeze(name) in squeeze(entry.name) for name in own)
         known = {squeeze(entry.name), squeeze(_ASIDE.sub("", entry.name))} & rivals
-        rival = entry.is_cited or known or words.NOBODYS.match(entry.name)
+        reference_point = words.NOBODYS.match(entry.name) and not (
+            varies and _STRATEGY.match(entry.name)
+        )
+        rival = entry.is_cited or known or reference_point
         # Where every rival is cited, the uncited rows after an own one are own too.
         follows = cites_rivals and index > last_cited + 1 and own_so_far
         plain = not rival and (varies or follows or _bears_name(entry, own))

@@ -80,6 +80,8 @@ def _reports_results(block: Block, columns: list[int], axes: list[Axis], context
         r"(?i)results?|performance|ablat|effect|impact|sensitiv", context.lead
     ):
         return False
+    if _describes_datasets(block, columns, axes):
+        return False
     counts = sum(is_not_a_score(text) for text in texts if len(text) > 1)
     if counts > len(texts) / 3 and not words.RESULTS.search(context.lead):
         return False
@@ -102,6 +104,13 @@ def _reports_results(block: Block, columns: list[int], axes: list[Axis], context
         bool(context.metrics),
     ]
     return sum(signs) >= 4 - (len(methods) > 1 and bool(words.RESULTS.search(context.lead)))
+
+
+def _describes_datasets(block: Block, columns: list[int], axes: list[Axis]) -> bool:
+    """Whether the rows are datasets and most of the columns count something about them."""
+    kinds = {axis.kind for axis in axes if axis.place == "label"}
+    has_methods = any(axis.kind == "method" for axis in axes)
+    return "dataset" in kinds and not has_methods and 2 * len(columns) <= len(block.value_columns)
 
 
 def _block_entries(

@@ -155,7 +155,9 @@ NOT_RESULTS: Final = _words(
     details|descriptions?|characteristics|properties|comparisons?|sizes?|list)_(?:of|
     for)_(?:[\w-]+\x20){0,4}(?:data_?sets?|corpora|corpus|benchmarks)(?=_(?:used|in\x20|[.,:]|
     $))|(?:^|(?<=^the\x20))(?:number|distribution|counts?|configurations?|architectures?|
-    notations?|data_?sets?_used)|confusion_matrix|frequenc(?:y|ies)(?!_domain)|search_space|
+    notations?|data_?sets?_used)|confusion_matrix|wilcoxon|mann.whitney|
+    ^(?:\w+\x20){0,3}(?:\w*flops|latency|memory|percentages?_of|proportions?|overlap|coverage|
+    similarity|distances?_between|ratios?_of)|data_?sets?_used|frequenc(?:y|ies)(?!_domain)|search_space|
     p_values|(?:run(?:ning)?|inference|training|computation(?:al)?|execution)_(?:times?|
     costs?|speed)
     """
