@@ -167,6 +167,12 @@ def test_a_papers_repeated_number_is_one_row_but_a_tie_in_one_table_is_two(db):
     assert board(db, "method") == [("Ash",), ("Ash large",)]
 
 
+def test_a_rerun_named_by_its_author_and_by_its_method_is_one_row(db):
+    by_author = score("Yew et al. 2019", 90.76, "reproduced", cited="yew")
+    save(db, paper("ash", by_author, by_author | {"method": "LSTM", "table": "t2"}))
+    assert board(db, "value, role, title") == [(90.76, "reproduced", title_of("ash"))]
+
+
 def test_a_quoted_ablation_is_credited_to_its_paper(db):
     save(
         db,

@@ -76,7 +76,7 @@ def _repeats(member: Member, entry: Entry) -> bool:
         not _ties_in_a_table(member, entry)
         and compatible_sizes(member, lead)
         and (not member.setting or not lead.setting or same_conditions(member, lead) or in_prose)
-        and (both_own or related_methods(member, lead))
+        and (both_own or related_methods(member, lead) or same_work(member, lead) is True)
     )
 
 
