@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from latex_samples import paper, texts
 
 from kgbuild.errors import ReadError
+from kgbuild.read.latex import read_latex
 
 SEEDED = settings(derandomize=True, max_examples=150, deadline=None, database=None)
 
@@ -245,3 +246,81 @@ def test_broken_source_gives_a_sound_grid_or_a_message(tmp_path_factory, pieces)
             ]
             assert len(set(covered)) == len(covered) >= len(found.cells)
             assert not any("\\" in cell.text for cell in found.cells)
+
+
+def scores(folder, *cells, preamble=""):
+    """The text of each cell, set in a table of its own after whatever comes with it."""
+    floats = (
+        rf"\begin{{table}}{before}\caption{{C}}{tabular('A & ' + cell)}\end{{table}}"
+        for before, cell in cells
+    )
+    return [texts(each)[0][1] for each in paper(folder, "".join(floats), preamble).tables]
+
+
+@pytest.mark.parametrize(
+    ("change", "values"),
+    [
+        (r"\renewcommand\best{11.1}", ["11.1", "93.5"]),
+        (r"\let\best\other", ["22.2", "93.5"]),
+        (r"{\def\best{11.1}}", ["93.5", "93.5"]),
+        (r"\begingroup\def\best{11.1}\endgroup", ["93.5", "93.5"]),
+        (r"\gdef\best{11.1}", ["11.1", "11.1"]),
+        (r"\global\def\best{11.1}", ["11.1", "11.1"]),
+        (r"\xdef\best{\other}\def\other{33.3}", ["22.2", "22.2"]),
+    ],
+)
+def test_a_redefinition_ends_with_its_group(tmp_path, change, values):
+    preamble = r"\newcommand\best{93.5}\def\other{22.2}"
+    assert scores(tmp_path, (change, r"\best"), ("", r"\best"), preamble=preamble) == values
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "text"),
+    [
+        (r"93.5\color{gray}0.2", "", "93.5 0.2"),
+        (r"\textcolor{white}{0}5.5", "", "05.5"),
+        (r"\replaced[id=A]{93.5}{91.0}", "", "93.5"),
+        (r"\deleted{91.0}\added{93.5}", "", "93.5"),
+        (r"\DIFdelFL{91.0}\DIFaddFL{93.5}", "", "93.5"),
+        (r"\num{93.46}", "round-mode=places,round-precision=1", "93.5"),
+        (r"\num{0.012345}", "round-mode=figures,round-precision=3", "0.0123"),
+        (r"\num{93.50(12)}", "separate-uncertainty", "93.50 ± 0.12"),
+        (r"\num{93.50(12)}", "", "93.50(12)"),
+        (r"\num{93.5+-0.2}", "", "93.5 ± 0.2"),
+    ],
+)
+def test_a_score_is_the_one_printed(tmp_path, source, options, text):
+    preamble = rf"\usepackage[{options}]{{siunitx}}"
+    assert scores(tmp_path, ("", source), preamble=preamble) == [text]
+
+
+@pytest.mark.parametrize(
+    ("start", "inside", "numbers"),
+    [
+        (r"\documentclass[journal]{IEEEtran}", "", ["I", "II"]),
+        (r"\documentclass[compsoc]{IEEEtran}", "", ["1", "2"]),
+        (r"\renewcommand\thetable{S\Roman{table}}\setcounter{table}{8}", "", ["SIX", "SX"]),
+        (r"\addtocounter{table}{2}", "", ["3", "4"]),
+        (r"\numberwithin{table}{section}", "", ["1.1", "2.1"]),
+        (r"\counterwithin*{table}{section}", "", ["1", "1"]),
+        ("", r"\ContinuedFloat", ["1", "1"]),
+    ],
+)
+def test_tables_are_numbered_as_printed(tmp_path, start, inside, numbers):
+    grid = tabular("A & 1.5")
+    (tmp_path / "main.tex").write_text(
+        rf"""{start}\begin{{document}}\section{{One}}
+        \begin{{table}}\caption{{C}}{grid}\end{{table}}\section{{Two}}See Table~\ref{{t}}.
+        \begin{{table}}{inside}\caption{{C}}\label{{t}}{grid}\end{{table}}\end{{document}}"""
+    )
+    document = read_latex(tmp_path / "main.tex", tmp_path)
+    assert [each.number for each in document.tables] == numbers
+    assert document.sections[-1].text == f"See Table {numbers[-1]}."
+
+
+@pytest.mark.parametrize(
+    "content", [r"\includegraphics{t.png}", r"\pgfplotstabletypeset[col sep=comma]{t.csv}"]
+)
+def test_a_table_with_no_text_to_read_is_named(tmp_path, content):
+    document = paper(tmp_path, rf"Text. \begin{{table}}\caption{{C}}{content}\end{{table}}")
+    assert [notice[:20] for notice in document.notices] == ["Table 1 was not read"]

@@ -40,11 +40,11 @@ SILENT = _signatures(
             sout special stackrel stepcounter subjclass tag tcbset textattachfile Thanks thanksref
             theoremstyle thispagestyle tikzset titlenote titlerunning tnoteref typeout ulcolor
             underset urlstyle usebox usepgfplotslibrary usetikzlibrary value vphantom wlog""",
-        "mm": """addtocontents addtocounter addtolength AddToShipoutPicture algnewcommand
-            algrenewcommand AtBeginEnvironment conferenceinfo counterwithin Crefformat crefformat
+        "mm": """addtocontents addtolength AddToShipoutPicture algnewcommand
+            algrenewcommand AtBeginEnvironment conferenceinfo Crefformat crefformat
             DeclareCaptionFont DeclareCaptionStyle DeclareUnicodeCharacter floatname fontsize FPeval
             icmlaffiliation icmlcorrespondingauthor icmlsetsymbol LetLtxMacro lstdefinelanguage
-            lstdefinestyle markboth newfont numberwithin PassOptionsToPackage pgfmathsetlengthmacro
+            lstdefinestyle markboth newfont PassOptionsToPackage pgfmathsetlengthmacro
             pgfmathsetmacro pgfmathtruncatemacro psfrag sbox SetKw SetKwData SetKwFunction
             SetKwInOut SetKwInput setlength settoheight settowidth ShortHeadings""",
         "mmm": """addcontentsline Crefname crefname DeclarePairedDelimiter newlist SetKwComment
@@ -56,7 +56,7 @@ SILENT = _signatures(
             printbibliography smash""",
         "oo": "framebox makebox",
         "om": """acmConference address affil affiliation arrayrulecolor ccsdesc cellcolor color
-            colorbox contour cortext Description documentclass documentstyle ead fancyfoot fancyhead
+            colorbox contour cortext Description documentstyle ead fancyfoot fancyhead
             fancyhf floatsetup fntext geometry includepdf lstinputlisting marginnote marginpar
             newgeometry pagecolor pdfbookmark received rotatebox setlist textcolor thanks tikz
             tnotetext todo""",
@@ -126,14 +126,15 @@ NODES = (
     | _signatures(
         {
             "": """par appendix appendices and And AND endfirsthead endhead endfoot endlastfoot
-                newblock maketitle""",
+                newblock maketitle ContinuedFloat""",
             "o": "item footnotemark",
             "m": """captiontype tablenumbering sisetup date abstract ding tnote MakeUppercase
                 uppercase MakeLowercase lowercase""",
             "sm": "hspace",
             "om": "label bibitem SetCell Block num",
             "som": "subcaption captionsetup includegraphics",
-            "mm": "setcounter frac nicefrac subcaptionbox",
+            "mm": "setcounter addtocounter frac nicefrac subcaptionbox",
+            "smm": "numberwithin counterwithin",
             "mmm": "multicolumn",
             "smom": "captionof",
             "omomom": "multirow",
@@ -209,6 +210,10 @@ PRELUDE = r"""
 \def\thickhline{\hline}\def\shline{\hline}\def\Hline{\hline}\def\botrule{\hline}\def\colrule{\hline}
 \def\tabref#1{Table~\ref{#1}}\def\figref#1{Figure~\ref{#1}}\def\secref#1{Section~\ref{#1}}
 \def\epsfig{\includegraphics}\def\epsfbox{\includegraphics}\def\includesvg{\includegraphics}
+\def\csvautotabular{\includegraphics}\def\csvautobooktabular{\includegraphics}
+\def\pgfplotstabletypeset{\includegraphics}
+\def\xout{\sout\def\DIFdel{\sout}\def\DIFdelFL{\sout}
+\newcommand\deleted[2][]{}\newcommand\replaced[3][]{#2}
 \def\@gobble#1{}\def\@firstoftwo#1#2{#1}\def\@secondoftwo#1#2{#2}\def\@empty{}\def\empty{}
 \newcommand\showeprint[2][]{arXiv:#2}
 \NewDocumentCommand\makecell{som}{{#3}}\def\thead{\makecell}\newcommand\shortstack[2][]{{#2}}

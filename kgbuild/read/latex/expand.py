@@ -13,6 +13,7 @@ from kgbuild.read.latex.commands import named
 from kgbuild.read.latex.conditions import Conditions
 from kgbuild.read.latex.files import find_file
 from kgbuild.read.latex.macros import DEFINERS, Definitions, Macro, environment_keys
+from kgbuild.read.latex.scopes import Scopes
 from kgbuild.read.latex.symbols import ACCENTS, SYMBOLS
 from kgbuild.read.latex.tokens import Stream, Tokens, plain, tokenize
 
@@ -22,6 +23,7 @@ _DOCUMENT_BODY = re.compile(r"(?s)\\begin ?\{document\}(.*?)(?:\\end ?\{document
 _DRAWING = re.compile(r"(?i)fig|tikz|pgf|plot|pdf_t")
 _ACRONYMS = named("gls Gls glspl Glspl acrshort acrshortpl glsentryshort ac Ac acs acp acf acl")
 _IMPORTS = named("import subimport inputfrom subinputfrom includefrom subincludefrom")
+_ROMAN_CLASSES = re.compile(r"(?i)ieee(tran|conf|color)\w*|revtex[\d-]*")  # "Table IV"
 
 # Definitions that later stages act on, and the command that carries each to them.
 _SETTINGS = {"\\@captype": "\\captiontype", "\\thetable": "\\tablenumbering"}
@@ -53,6 +55,7 @@ class Expander:
         self._active: list[_Active] = []
         self._macros = dict(_prelude())
         self._conditions = Conditions(self._stream, self._macros)
+        self._scopes = Scopes(self._macros)
         self._styles: set[Path] = set()
         self._in_body = False
         self._early_title: Tokens = []
@@ -70,6 +73,9 @@ class Expander:
             **dict.fromkeys(["\\usepackage", "\\RequirePackage"], self._use_package),
             **dict.fromkeys(["\\bibliography", "\\addbibresource"], self._bibliography),
             **dict.fromkeys(["\\begin", "\\end"], self._environment),
+            "\\begingroup": lambda _: self._scopes.enter(),
+            "\\endgroup": lambda _: self._scopes.leave(),
+            "\\documentclass": self._document_class,
             "\\title": self._title,
             "\\let": self._let,
             "\\csname": self._csname,
@@ -99,6 +105,10 @@ class Expander:
             token = stack.pop()
             if token[0] != "\\":
                 output.append(token)
+                if token == "{":
+                    self._scopes.enter()
+                elif token == "}":
+                    self._scopes.leave()
                 continue
             while active and active[-1].height > len(stack):
                 active.pop()
@@ -144,17 +154,22 @@ class Expander:
                 self._output += [_SETTINGS[name], "{", *macro.body, "}"]
             elif "\\noalign" in macro.body and "\\hrule" in macro.body:  # a rule of its own
                 self._set(name, Macro(macro.parameters, ["\\hline"]))
-            elif command in ("\\edef", "\\xdef") and name in macro.body:
-                continue  # builds on its own value, which only TeX knows
+            elif command in ("\\edef", "\\xdef"):
+                body = self._substituted(macro.body)
+                if name not in body:  # else it builds on a value that only TeX knows
+                    self._set(name, Macro(macro.parameters, body), command)
             elif command != "\\providecommand" or not self._is_defined(name):
-                self._set(name, macro)
+                self._set(name, macro, command)
 
     def _is_defined(self, name: str) -> bool:
         return name in self._macros or _is_built_in(name)
 
-    def _set(self, name: str, macro: Macro) -> None:
+    def _set(self, name: str, macro: Macro, command: str = "") -> None:
         restyles = _is_built_in(name) and (name in macro.body or _uses_internals(macro))
         if name not in _FIXED and not restyles and name not in DEFINERS:
+            is_global = command in ("\\gdef", "\\xdef") or self._output[-1:] == ["\\global"]
+            if self._in_body and self._is_defined(name) and not is_global:
+                self._scopes.remember(name)
             self._macros[name] = macro
 
     def _let(self, _: str) -> None:
@@ -173,12 +188,21 @@ class Expander:
 
     def _name(self, tokens: Tokens | None) -> str:
         """A file or command name, which may be spelled with macros that take no arguments."""
+        return plain(self._substituted(tokens or [])).replace("\\_", "_")
+
+    def _substituted(self, tokens: Tokens) -> Tokens:
+        """With the present value of each short macro that takes no arguments."""
         for _ in range(5):
-            if not tokens or not any(token in self._macros for token in tokens):
+            if len(tokens) > 50 or self._macros.keys().isdisjoint(tokens):
                 break
-            parts = (self._macros[t].body if t in self._macros else [t] for t in tokens[:50])
-            tokens = [token for part in parts for token in part[:50]]
-        return plain(tokens).replace("\\_", "_")
+            parts = [self._value(token) for token in tokens]
+            tokens = [token for part in parts for token in part]
+            self._stream.spend(len(tokens))
+        return tokens
+
+    def _value(self, token: str) -> Tokens:
+        macro = self._macros.get(token)
+        return macro.body if macro and not macro.parameters and len(macro.body) <= 50 else [token]
 
     def _csname(self, _: str) -> None:
         self._stream.push(["\\" + self._name(self._stream.until("\\endcsname", limit=50))])
@@ -189,6 +213,11 @@ class Expander:
             first = stack.pop()
             self._csname(stack.pop())
             stack.append(first)
+
+    def _document_class(self, _: str) -> None:
+        options, name, _date = map(plain, self._stream.arguments("omo"))
+        if _ROMAN_CLASSES.fullmatch(name.rpartition("/")[2]) and "compsoc" not in options:
+            self._output += ["\\tablenumbering", "{", "\\Roman", "{", "table", "}", "}"]
 
     def _title(self, command: str) -> None:
         """A title in the preamble waits, because it may use macros that are defined after it."""
@@ -218,12 +247,15 @@ class Expander:
         name = self._name(self._stream.argument())
         key = f"{command} {name}"
         self._in_body = self._in_body or name == "document"
-        if key not in self._macros:
-            self._output.append(key)
-        elif self._macros[key].body == ["\\iffalse"]:
+        if key in self._macros and self._macros[key].body == ["\\iffalse"]:
             self._skip_environment(name)
-        else:
+            return
+        if key in self._macros:
             self._call(key)
+        else:
+            self._output.append(key)
+        if name != "document":  # the title is expanded after its end
+            self._scopes.enter() if command == "\\begin" else self._scopes.leave()
 
     def _skip_environment(self, name: str) -> None:
         stack = self._stream.stack
@@ -280,7 +312,10 @@ class Expander:
             del self._stream.stack[files[-1].height + 1 :]  # the file's closing space stays
 
     def _use_package(self, _: str) -> None:
-        for name in self._name(self._stream.arguments("omo")[1]).split(","):
+        options, names, _date = self._stream.arguments("omo")
+        for name in self._name(names).split(","):
+            if name.strip() == "siunitx":
+                self._output += ["\\sisetup", "{", *(options or []), "}"]
             path = self._find(name.strip() + ".sty", "")
             if path is not None and path not in self._styles:
                 self._styles.add(path)

@@ -10,7 +10,8 @@ from kgbuild.read.latex.text import keys_of
 from kgbuild.read.latex.tokens import plain
 from kgbuild.read.latex.tree import Node, Nodes, descendants, parse
 
-SETTINGS = ("\\newcolumntype", "\\sisetup", "\\setcounter", "\\tablenumbering")
+SETTINGS = commands.named("""newcolumntype sisetup setcounter addtocounter numberwithin
+    counterwithin tablenumbering ContinuedFloat""")
 
 
 @dataclass(eq=False)

@@ -34,6 +34,7 @@ class Outline:
         self.abstract = Part(None, kind="abstract")
         self.parts = [Part(None)]
         self.tabulars: list[tuple[Tabular, Part]] = []
+        self.unread_tables: list[str] = []  # their numbers
         self.bibliography: list[tuple[str, Nodes]] = []
         self.labels: dict[str, tuple[str, str]] = {}
         self.column_types: ColumnTypes = {}
@@ -41,6 +42,7 @@ class Outline:
         self._section_numbers = [0, 0, 0, 0]
         self._in_appendix = False
         self._table_numbering = ""  # the definition of `\thetable`
+        self._tables_by_section = False
         self._number_options = ""
         self._label_target = ("Section", "")
         self._walk(nodes)
@@ -107,6 +109,8 @@ class Outline:
             self._label_target = ("Section", ".".join(printed))
             if depth == 0:  # a chapter numbers its floats anew
                 self._counts.clear()
+            elif depth == 1 and self._tables_by_section:
+                self._counts["Table"] = 0
         for inner in descendants(node.body):
             if inner.name == "\\label":
                 self._visit(inner)
@@ -119,9 +123,13 @@ class Outline:
         for setting in found.settings:
             self._setting(setting)
         wholes = [caption for caption in found.captions if caption.kind and caption.numbered]
+        if wholes and any(setting.name == "\\ContinuedFloat" for setting in found.settings):
+            self._counts[wholes[0].kind] -= 1
         for caption in wholes:
             self._counts[caption.kind] += 1
             caption.number = self._number(caption.kind)
+        if not found.tabulars and "\\includegraphics" in (n.name for n in descendants(node.body)):
+            self.unread_tables += [each.number for each in wholes if each.kind == "Table"]
         owners = {tabular.subcaption: tabular.caption for tabular in found.tabulars}
         letters: Counter[str] = Counter()
         for caption in found.captions:
@@ -129,7 +137,8 @@ class Outline:
             number = whole.number
             if whole is not caption:
                 letters[whole.number] += 1
-                number += _letter(letters[whole.number]).lower()
+                letter = _letter(letters[whole.number]).lower()
+                number += f"({letter})" if number[-1:].isalpha() else letter
             self.labels |= dict.fromkeys(caption.labels, (whole.kind, number))
         for tabular in found.tabulars if node.name != "array" else []:
             in_figure = node.name in commands.FIGURE_FLOATS
@@ -145,6 +154,7 @@ class Outline:
             chapter = self._top_number(0)
             return f"{chapter}.{count}" if self._section_numbers[0] else str(count)
         numbering = numbering.replace("\\Alph{table}", _letter(count))
+        numbering = numbering.replace("\\Roman{table}", _roman(count))
         numbering = re.sub(r"\\[a-zA-Z]+\{table\}", str(count), numbering)
         numbering = re.sub(r"\\thechapter|\\\w+\{chapter\}", self._top_number(0), numbering)
         numbering = re.sub(r"\\thesection|\\\w+\{section\}", self._top_number(1), numbering)
@@ -155,14 +165,21 @@ class Outline:
         return _letter(number) if self._in_appendix else str(number)
 
     def _setting(self, node: Node) -> None:
+        if node.name == "\\ContinuedFloat":
+            return
         first, last = plain(node.arguments[0]), plain(node.arguments[-1])
         if node.name == "\\sisetup":
             self._number_options = f"{self._number_options},{last}"[-2000:]
         elif node.name == "\\tablenumbering":
             self._table_numbering = last[:100]
-        elif node.name == "\\setcounter":
-            if re.fullmatch("[0-9]{1,4}", last):
-                self._counts[first.title()] = int(last)
+        elif node.name in ("\\setcounter", "\\addtocounter"):
+            if re.fullmatch("-?[0-9]{1,4}", last):
+                before = self._counts[first.title()] if "add" in node.name else 0
+                self._counts[first.title()] = before + int(last)
+        elif node.name.endswith("within"):
+            if (plain(node.arguments[1]), last) == ("table", "section"):
+                self._tables_by_section = True
+                self._table_numbering = "" if first else r"\thesection.\arabic{table}"
         else:
             count = plain(node.arguments[1])
             arguments = int(count) if re.fullmatch("[0-9]", count) else 0
@@ -180,6 +197,12 @@ class Outline:
                 self._bibliography(node.body)
             else:
                 entry.append(node)
+
+
+def _roman(number: int) -> str:
+    units = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
+    tens = ["", "X", "XX", "XXX", "XL", "L", "LX", "LXX", "LXXX"]
+    return tens[number // 10] + units[number % 10] if 0 < number < 90 else str(number)
 
 
 def _letter(number: int) -> str:

@@ -38,6 +38,10 @@ def _read(expander: Expander) -> Document:
         raise ReadError("the LaTeX holds no text")
     titles = (line(nodes, context, keep_marks=False) for nodes in outline.titles)
     year = re.search(r"\b(?:19|20)\d\d\b", line(outline.date, context))
+    notices = expander.notices + [
+        f"Table {number} was not read; it is a picture or comes from a data file"
+        for number in outline.unread_tables
+    ]
     return Document(
         title=next(filter(None, titles), None),
         authors=read_authors(outline.authors),
@@ -45,7 +49,7 @@ def _read(expander: Expander) -> Document:
         sections=sections,
         tables=tables,
         references=references,
-        notices=list(dict.fromkeys(expander.notices))[:10],
+        notices=list(dict.fromkeys(notices))[:10],
     )
 
 

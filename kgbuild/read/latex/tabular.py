@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from kgbuild.document import Cell
 from kgbuild.read.cells import MAX_COLUMNS, Content, place, tidy
 from kgbuild.read.latex import commands
-from kgbuild.read.latex.text import Context, Writer, line, rounded
+from kgbuild.read.latex.numbers import as_printed
+from kgbuild.read.latex.text import Context, Writer, line
 from kgbuild.read.latex.tokens import Stream, Tokens, is_text, plain
 from kgbuild.read.latex.tree import GROUP, Node, Nodes, parse
 
@@ -71,7 +72,7 @@ def read_tabular(
             writer.write(nodes, bold=not commands.BOLD_SWITCHES.isdisjoint(column.before))
             text = writer.line()
             if column.options is not None and _find(nodes, GROUP) is None:
-                text = rounded(text, f"{context.number_options},{column.options}")
+                text = as_printed(text, f"{context.number_options},{column.options}")
             footnotes += writer.footnotes
             content = Content(
                 text,

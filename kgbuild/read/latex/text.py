@@ -2,17 +2,18 @@
 
 import re
 from dataclasses import dataclass, field
-from decimal import ROUND_HALF_UP, Decimal
 
 from kgbuild.document import Reference
 from kgbuild.read.cells import SOFT_GAP, close_gaps, script, tidy
 from kgbuild.read.latex import commands
+from kgbuild.read.latex.numbers import as_printed
 from kgbuild.read.latex.symbols import ACCENTS, dingbat
 from kgbuild.read.latex.tokens import plain
 from kgbuild.read.latex.tree import GROUP, Node, Nodes, parse
 
 PARAGRAPH = "\x1e"
 _ALPHANUMERIC = re.compile(r"[^\W_]")
+_DECIMALS_MEET = re.compile(r"\.\d+\0\d+\.\d")
 _TYPED = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘"}
 _TYPED_PATTERN = re.compile(r"---?|``?|''")
 _AUTHOR_AND_YEAR = re.compile(r"([^\W\d_]{2,})[-_:a-zA-Z]*?((?:19|20)\d\d)(?!\d)")
@@ -59,16 +60,6 @@ def line(nodes: Nodes, context: Context, keep_marks: bool = True) -> str:
     return writer.line()
 
 
-def rounded(number: str, options: str) -> str:
-    """A number as siunitx prints it under `options`, which may round it."""
-    places = re.findall(r"round-precision\s*=\s*(\d)\b", options)
-    modes = re.findall(r"round-mode\s*=\s*(\w+)", options)
-    if modes[-1:] != ["places"] or not re.fullmatch(r"-?[0-9]{0,12}\.[0-9]{1,20}", number):
-        return number
-    unit = Decimal(1).scaleb(-int(places[-1] if places else 2))
-    return f"{Decimal(number).quantize(unit, ROUND_HALF_UP):f}"
-
-
 class Writer:
     def __init__(self, context: Context, keep_marks: bool = True) -> None:
         self._context = context
@@ -89,6 +80,8 @@ class Writer:
     def write(self, nodes: Nodes, bold: bool = False) -> None:
         for node in nodes:
             if isinstance(node, str):
+                if node[:1].isdigit() and self._follows_decimal(node):
+                    self._parts.append(" ")
                 self._parts.append(node)
                 if self.bold is None and _ALPHANUMERIC.search(node):
                     self.bold = bold
@@ -102,6 +95,10 @@ class Writer:
                 bold = False
             elif node.name not in _HIDDEN:
                 self._command(node, bold)
+
+    def _follows_decimal(self, text: str) -> bool:
+        """Whether only a change of style, such as a colour, parts two decimal numbers."""
+        return bool(_DECIMALS_MEET.search(f"{''.join(self._parts[-2:])[-12:]}\0{text[:12]}"))
 
     def _inner(self, nodes: Nodes) -> str:
         """The text of an argument that is changed before it is printed."""
@@ -144,7 +141,7 @@ class Writer:
             add(dingbat(int(number)) if re.fullmatch("[0-9]{1,3}", number) else "")
         elif name == "\\num":
             options = f"{self._context.number_options},{plain(node.arguments[0])}"
-            self.write([rounded(self._inner(node.body).strip(), options)], bold)
+            self.write([as_printed(self._inner(node.body).strip(), options)], bold)
         elif name in ("\\frac", "\\nicefrac"):
             parts = [self._inner(parse(node.arguments[0])), self._inner(node.body)]
             parts = [f"({part})" if re.search(r".[-+]", part) else part for part in parts]

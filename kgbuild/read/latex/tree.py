@@ -17,7 +17,7 @@ _ASSIGNMENT = re.compile(r"=\s*+-?[0-9.]{1,12}+\s*+(?:pt|em|ex|cm|mm|in)\b")
 _ROW_SPACE = re.compile(r"[-+ ]*+[0-9.]*+ *+(?:pt|em|ex|cm|mm|in|bp|\\[a-zA-Z]+.*) *+")
 # Commands whose last argument is a key or a number, not text.
 _KEYED = commands.named("""label bibitem includegraphics hspace ding captiontype tablenumbering
-    sisetup captionsetup setcounter SetCell Block""").union(
+    sisetup captionsetup setcounter addtocounter numberwithin counterwithin SetCell Block""").union(
     commands.CITES, commands.REFS, commands.RULES, commands.PARTIAL_RULES
 )
 _NO_HEADINGS = frozenset([*commands.TABULARS, *commands.FLOATS, "abstract", "thebibliography"])
