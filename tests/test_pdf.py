@@ -117,6 +117,57 @@ def test_the_imprint_gives_the_year_and_is_not_text(paper):
     assert document.sections[0].text == " ".join([PROSE] * 3)
 
 
+@pytest.mark.parametrize(
+    ("imprint", "year", "doi"),
+    [
+        ("c Fern Publishing 2016 DOI: 10.5555/978-3-000-00000-1 4", 2016, "1_4"),
+        ("In: TAG, pp. 4–5, 2016. https://doi.org/10.5555/978-3-000-00000-1_12", 2016, "1_12"),
+        ("DOI: 10.5555/978-3-000-00000-1", None, None),  # the whole book's
+        ("TAG’13, Oct. 27, Fernhill.", 2013, None),
+        ("Proceedings of the Ninth Meeting on Tags (TAG-19)", 2019, None),
+        ("Trained on (CIFAR-10)", None, None),
+    ],
+)
+def test_a_publishers_imprint(paper, imprint, year, doi):
+    paper.text(306, 90, "Tiny Taggers", 17, BOLD, 0.5)
+    paper.lines(100, 210, [PROSE] * 3)
+    paper.text(100, 740, imprint, 7)
+    document = paper.read()
+    assert (document.year, document.doi) == (year, doi and f"10.5555/978-3-000-00000-{doi}")
+
+
+@pytest.mark.parametrize(("cited", "year"), [(1999, 2000), (1995, None)])
+def test_the_files_date_counts_if_the_references_reach_up_to_it(tmp_path, cited, year):
+    paper = Paper(tmp_path, invariant=True)  # which dates the file 2000
+    paper.lines(100, 100, [PROSE] * 3)
+    paper.text(100, 200, "References", 12, BOLD)
+    paper.text(100, 220, f"Bo Reed. {cited}. Tiny taggers. In TAG.")
+    assert paper.read().year == year
+
+
+def test_an_affiliation_does_not_set_the_gutter(paper):
+    paper.text(288, 100, "Language Group, Fernhill University, Mossland")
+    paper.lines(313, 200, [f"right {PROSE}"[:56]] * 20)
+    for row in range(20):
+        paper.text(299, 200 + 12 * row, f"left {PROSE}"[:56], align=1)
+    text = " ".join(section.text for section in paper.read().sections)
+    assert text.rindex("left") < text.index("right")
+
+
+def test_the_upright_labels_of_a_plot_do_not_turn_the_page(paper):
+    for column in range(40):
+        paper.text(100 + 8 * column, 200, "name of a class", 5, angle=90)
+    paper.lines(100, 400, [PROSE] * 3)
+    assert [section.text for section in paper.read().sections] == [" ".join([PROSE] * 3)]
+
+
+def test_a_footnotes_number_does_not_hide_the_end_of_a_sentence(paper):
+    paper.lines(100, 100, [PROSE] * 2)
+    x = paper.text(paper.text(100, 124, "and it does so well."), 120, "3", 7)
+    paper.text(x + 3, 124, "It is fast.")
+    assert paper.read().sections[0].text.endswith("so well. It is fast.")
+
+
 def test_a_reference_with_a_column_of_authors_is_one_entry(paper):
     paper.text(100, 60, "References", 12, BOLD)
     paper.text(100, 80, "Ada Quill, Bo Reed, Cy Sedge, Di Moss, Ed Fern, Flo Rook,")

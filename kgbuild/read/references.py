@@ -18,6 +18,8 @@ _ARXIV_ID = re.compile(
     re.IGNORECASE,
 )
 _DOI = re.compile(r"\b10\.\d{4,9}/ ?[^\s\"<>]{2,200}")
+# TeX draws an underscore as a rule, so a gap stands between a book's DOI and its chapter's number.
+_CHAPTER_GAP = re.compile(r"(?<=/97[89]-[\d-]{13}) (?=\d{1,3}(?![\w:(–-]))")
 _LINK = re.compile(r"(?:https?:|www\.|doi:|arxiv:|abs/) ?\S+|\b10\.\d{4,9}/\S+", re.IGNORECASE)
 _YEAR = re.compile(r"(?<![\w/:–-])(?<!\d\.)((?:19|20)\d\d)[a-z]?(?![\w/–-]|\.\d|:\d)")
 _QUOTED = re.compile(r"(?:^|[,.:)] ?)(?:“|\"|``|‘‘?)(.{4,400}?)(?:”|\"|''|’’|’(?=[, ]))")
@@ -83,7 +85,7 @@ def arxiv_year(arxiv_id: str | None) -> int | None:
 
 def find_doi(text: str) -> str | None:
     """The first DOI in the text, in lower case and without the punctuation around it."""
-    match = _DOI.search(text)
+    match = _DOI.search(_CHAPTER_GAP.sub("_", text))
     if not match:
         return None
     doi = match[0].replace(" ", "").rstrip(".,;")

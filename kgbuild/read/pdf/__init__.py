@@ -6,7 +6,7 @@ from kgbuild.document import Document
 from kgbuild.read.pdf.bibliography import read_references
 from kgbuild.read.pdf.citations import Citations
 from kgbuild.read.pdf.flow import FlowLine, page_flow, without_margins
-from kgbuild.read.pdf.front import read_front
+from kgbuild.read.pdf.front import read_front, year_typeset
 from kgbuild.read.pdf.lines import Hyphenation, body_size, build_lines
 from kgbuild.read.pdf.pages import read_pages
 from kgbuild.read.pdf.sections import Outline
@@ -39,6 +39,7 @@ def read_pdf(path: Path) -> Document:
     document = read_front(pages[first], printed[first], outline, size, metadata, hyphenation)
     document.sections, document.notices = outline.sections, notices
     document.references = read_references(outline.reference_lines, hyphenation)
+    document.year = document.year or year_typeset(metadata, document.references)
     document.tables = assemble_tables(
         tables,
         [outline.section_at(table.page.number, table.order) for table in tables],

@@ -15,6 +15,7 @@ _PAGE_NUMBER = re.compile(
 )
 _IMPRINT = re.compile(
     r"©|Copyright|Proceedings of|Permission to make|Preprint|Conference on|Under review"
+    r"|^\W?c\W? [A-Z].* \d{4}$"  # TeX draws © as a circle and a letter
 )
 _MARGIN = 0.16  # of the page's height
 
@@ -80,6 +81,8 @@ def _line_numbers(lines: list[Line]) -> set[Line]:
 
 def page_flow(page: Page, lines: Sequence[Line], body_size: float) -> list[FlowLine]:
     """The lines that are running text, in reading order."""
+    # The labels of a plot must not decide which way up the page is read.
+    lines = [line for line in lines if line.size > 0.62 * body_size and not line.included]
     angles: Counter[int] = Counter()
     for line in lines:
         angles[line.angle] += len(line.text)
@@ -93,9 +96,7 @@ def page_flow(page: Page, lines: Sequence[Line], body_size: float) -> list[FlowL
         line
         for line in lines
         if line.angle == angle
-        and line.size > 0.62 * body_size
         and paper.holds(line)
-        and not line.included
         # A picture's bounds may reach over the text around it, so only small print is its label.
         and not (
             line.size < 0.87 * body_size
@@ -128,7 +129,9 @@ def _gutter(lines: Sequence[Line], paper: Rect) -> float | None:
     right = [line.left for line in long if line.left > paper.x - 0.04 * paper.width]
     if len(right) < 3:
         return None
-    gutter = min(right) - 3
+    # Not simply the leftmost start: that may be an affiliation, which no column is set by.
+    places = sorted({round(left) - 3 for left in right})
+    gutter = min(places, key=lambda x: sum(line.left < x < line.right for line in long))
     return gutter if sum(line.right < gutter for line in lines) >= 3 else None
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from kgbuild.document import Document
+from kgbuild.document import Document, Reference
 from kgbuild.read.cells import tidy
 from kgbuild.read.pdf.geometry import Page
 from kgbuild.read.pdf.lines import Hyphenation, Line, line_of
@@ -13,10 +13,16 @@ from kgbuild.read.references import arxiv_year, find_arxiv_id, find_doi
 _STAMP = re.compile(r"arXiv:\S+?(?:v(\d{1,3}))? +(?:\[[\w.-]+\] +)?\d{1,2} [A-Z][a-z]{2} \d{4}")
 _OWN_DOI = re.compile(r"(?:doi|digital object identifier)\b.{0,12}10\.\d{4}", re.IGNORECASE)
 _DATED = re.compile(
-    r"(?:©|\(c\)|copyright|published|proceedings|conference|accepted|available online|\bvol\b)"
+    r"(?:©|\(c\)|copyright|publish|proceedings|conference|accepted|available online"
+    r"|\bvol\b|\bpp\.)"
     r".{0,160}?\b((?:19[6-9]|20[0-4])\d)\b",
     re.IGNORECASE,
 )
+_VENUE_YEAR = re.compile(  # "TAG ’19, June 3", "Proceedings of ... (TAG-19)"
+    r"(?:^[A-Z][A-Za-z]{1,9} ?[’'](?=\d\d,)|Proceedings .{0,160}\([A-Z]{2,10}-(?=\d\d\)))(\d\d)"
+)
+# Many papers share a template's placeholder or a book's DOI; Zenodo's name code and data.
+_NOT_ITS_DOI = re.compile(r"nnnn|xxxx|1122445|1234567|/0{4}|zenodo|\.doi$|/123_4|/97[89][\d-]+$")
 _DATE = re.compile(r"(?:\d{1,2} )?[A-Z][a-z]{2,8}\.?(?: \d{1,2})?,? ((?:19|20)\d\d)")
 _NOT_A_NAME = re.compile(
     r"univ|institut|research|\blabs?\b|laborator|department|dept\b|school|college|cent(?:er|re)\b"
@@ -54,12 +60,24 @@ def read_front(
         document.arxiv_id = find_arxiv_id(stamp[0])
         document.version = int(stamp[1]) if stamp[1] else None
     document.doi = _doi(lines, running_text)
-    dated = _DATED.search(
-        " ".join(line.text for line in lines if line not in running_text and line not in title)
-    )
-    dated = dated or next(filter(None, (_DATE.fullmatch(x.text) for x in front_matter)), None)
-    document.year = arxiv_year(document.arxiv_id) or (int(dated[1]) if dated else None)
+    imprint = [line.text for line in lines if line not in running_text and line not in title]
+    document.year = arxiv_year(document.arxiv_id) or _printed_year(imprint, front_matter)
     return document
+
+
+def _printed_year(imprint: Sequence[str], front_matter: Sequence[Line]) -> int | None:
+    if venue := next(filter(None, map(_VENUE_YEAR.match, imprint)), None):
+        return int(venue[1]) + (1900 if int(venue[1]) > 60 else 2000)
+    dates = (_DATE.fullmatch(line.text) for line in front_matter)
+    dated = _DATED.search(" ".join(imprint)) or next(filter(None, dates), None)
+    return int(dated[1]) if dated else None
+
+
+def year_typeset(metadata: dict[str, str], references: Sequence[Reference]) -> int | None:
+    """The file's own year if the references reach up to it. Else it may be a later copy's."""
+    created = re.match(r"(?:D:)?([0-9]{4})", metadata.get("CreationDate", ""))
+    year = int(created[1]) if created else 0
+    return year if any(reference.year in (year - 1, year) for reference in references) else None
 
 
 def _title_text(lines: Sequence[Line], metadata: dict[str, str], hyphenation: Hyphenation) -> str:
@@ -83,8 +101,7 @@ def _doi(lines: Sequence[Line], running_text: set[Line]) -> str | None:
         if not label or (line in running_text and label.start() > len("https://dx.")):
             continue
         doi = find_doi(text)
-        # Templates print a placeholder, which many papers share; Zenodo's DOIs name code and data.
-        if doi and not re.search(r"nnnn|xxxx|1122445|1234567|/0{4}|zenodo|\.doi$|/123_4", doi):
+        if doi and not _NOT_ITS_DOI.search(doi):
             return doi
     return None
 
@@ -140,14 +157,9 @@ def _goes_on(previous: Line, line: Line) -> bool:
     )
 
 
-def _is_raised(line: Line, index: int) -> bool:
-    word = line.words[index]
-    return word.size < 0.9 * line.size and line.base - word.base > 0.15 * line.size
-
-
 def _without_marks(line: Line) -> str:
     words = line.words
-    if len(words) > 1 and _is_raised(line, -1) and not words[-1].text.isalpha():
+    if len(words) > 1 and line.is_raised(words[-1]) and not words[-1].text.isalpha():
         words = words[:-1]
     return line_of(words).text.rstrip("*†‡⋆✩☆ ")
 
@@ -172,7 +184,7 @@ def _pieces(line: Line) -> list[str]:
     """The line cut at wide gaps, raised marks and separators."""
     runs, start = [], 0
     for index, word in enumerate(line.words):
-        if _is_raised(line, index):
+        if line.is_raised(word):
             runs.append(line.words[start:index])
             start = index + 1
         elif index and word.left - line.words[index - 1].right > 0.55 * line.size:

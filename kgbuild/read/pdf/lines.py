@@ -30,6 +30,9 @@ class Line(Rect, gc=False, eq=False):
     def bold(self) -> bool:
         return is_bold(self.words)
 
+    def is_raised(self, word: Word) -> bool:
+        return word.size < 0.9 * self.size and self.base - word.base > 0.15 * self.size
+
     def follows(self, previous: "Line", leading: float = 1.5) -> bool:
         """Whether this could be the next line of the same paragraph."""
         return (

@@ -9,10 +9,11 @@ from typing import Literal
 from kgbuild.document import Placement, Section
 from kgbuild.read.pdf.flow import FlowLine
 from kgbuild.read.pdf.headings import REFERENCES, Heading, abstract_label, heading_at
-from kgbuild.read.pdf.lines import Hyphenation
+from kgbuild.read.pdf.lines import Hyphenation, Line, line_of
 
 _APPENDIX = re.compile(r"appendi|supplement", re.IGNORECASE)
 _KEYWORDS = re.compile(r"(?:Index Terms|Key ?words|KEYWORDS|CCS C[Oo]|ACM Reference)")
+_DIGIT_AFTER_STOP = re.compile(r"\D[.,;:] ?\d")
 _FRONT_PAGES = 3
 
 
@@ -148,7 +149,9 @@ def _text_of(
         line = item.line
         if line.size < 0.85 * body_size and len(line.words) < 4 and not is_abstract:
             continue  # a label in a figure, or a piece of a formula
-        text = line.text[abstract_label(line) :] if is_abstract and not previous else line.text
+        text = _without_note_numbers(line)
+        if is_abstract and not previous:
+            text = text[abstract_label(line) :]
         if previous:
             if _starts_paragraph(previous, item):
                 cut, space = 0, "\n"
@@ -164,6 +167,18 @@ def _text_of(
         length += len(text)
         previous = item
     return "".join(pieces), placements
+
+
+def _without_note_numbers(line: Line) -> str:
+    """A raised number after punctuation calls a footnote, and would hide a sentence's end."""
+    if not _DIGIT_AFTER_STOP.search(line.text):
+        return line.text
+    kept = line.words[:1]
+    for word in line.words[1:]:
+        follows_stop = kept[-1].text.endswith(tuple(".,;:")) and not line.is_raised(kept[-1])
+        if not (follows_stop and word.text.isdigit() and line.is_raised(word)):
+            kept.append(word)
+    return line_of(kept).text if len(kept) < len(line.words) else line.text
 
 
 def _starts_paragraph(previous: FlowLine, item: FlowLine) -> bool:
