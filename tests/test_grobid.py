@@ -124,20 +124,28 @@ def test_a_larger_table_from_grobid_is_not_a_better_one(server, examples):
     assert len(document.tables[0].grid()) == 5
 
 
-def test_grobids_table_replaces_one_whose_columns_ran_together(server, tmp_path):
+@pytest.mark.parametrize(
+    ("printed", "row"),
+    [
+        ("1.0-2.0", ["A [3]", "1.0", "2.0"]),
+        ("1.0 × 10", ["A", "1.0 × 10"]),  # one score, however it is written
+        ("1.0-7.7", ["A", "1.0-7.7"]),  # Grobid's lacks a score
+    ],
+)
+def test_grobids_table_replaces_only_one_whose_columns_ran_together(server, tmp_path, printed, row):
     pdf = Canvas(str(tmp_path / "paper.pdf"))
     pdf.drawString(72, 700, "Table 2: Scores of the models on the test set.")
-    for row, (name, scores) in enumerate([("Model", "F1"), *[("A", "1.0-2.0")] * 3]):
-        pdf.drawString(80, 670 - 15 * row, name)
-        pdf.drawString(200, 670 - 15 * row, scores)
+    for index, (name, scores) in enumerate([("Model", "F1"), *[("A", printed)] * 3]):
+        pdf.drawString(80, 670 - 15 * index, name)
+        pdf.drawString(200, 670 - 15 * index, scores)
     pdf.lines([(72, y, 300, y) for y in (685, 666, 618)])
-    for row in range(20):
-        pdf.drawString(72, 560 - 14 * row, "These words are the running text of a paper. " * 2)
+    for index in range(20):
+        pdf.drawString(72, 560 - 14 * index, "These words are the running text of a paper. " * 2)
     pdf.save()
     assert [table.number for table in kgbuild.read(tmp_path / "paper.pdf").tables] == ["2"]
     server.answers = [(200, TEI)]
     document = kgbuild.read(tmp_path / "paper.pdf", grobid=server.url)
-    assert texts(document.tables[0])[1] == ["A [3]", "1.0", "2.0"]
+    assert texts(document.tables[0])[1] == row
 
 
 @pytest.mark.parametrize(
@@ -162,8 +170,11 @@ def test_a_silent_server_times_out(server, examples, monkeypatch):
         kgbuild.read(examples / "marrowspan.pdf", grobid=server.url)
 
 
-def test_a_server_that_is_down_is_named_with_the_command_that_starts_it(server, examples):
+def test_a_server_that_is_down_is_named_with_the_command_that_starts_it(server, examples, run):
     server.shutdown()
     server.socket.close()
     with pytest.raises(ReadError, match=r"no Grobid server answers.*docker run"):
         kgbuild.read(examples / "marrowspan.pdf", grobid=server.url)
+    finished = run("ingest", examples, "--grobid", server.url)
+    [message] = finished.stderr.splitlines()
+    assert (finished.exit_code, "docker run" in message) == (2, True)

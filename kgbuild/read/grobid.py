@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import requests
-from msgspec.structs import replace
 
-from kgbuild.document import Document, Table
+from kgbuild.document import Document
 from kgbuild.errors import ReadError
 from kgbuild.read.decoding import read_bytes
-from kgbuild.read.pdf import read_pdf
+from kgbuild.read.improve import improved
 from kgbuild.read.tei import parse_tei
 
 MAX_BYTES = 200_000_000
@@ -36,7 +35,6 @@ _CAUSES = {
     "TOO_MANY_TOKENS": "it is too large for the server",
     "TIMEOUT": "it is too large, or the server too loaded",
 }
-_ONE_SCORE = re.compile(r"[-+−]?\d[\d.,]*+ ?[%KMBG]?(?: ?[±/] ?[\d.]++| ?\([^()]*+\))*")
 
 
 def check_server(url: str) -> None:
@@ -51,16 +49,7 @@ def check_server(url: str) -> None:
 
 def read_with_grobid(path: Path, url: str) -> Document:
     document = parse_tei(_fetch_tei(read_bytes(path, MAX_BYTES), url))
-    try:
-        built_in = read_pdf(path)
-    except ReadError:
-        return document
-    document.tables = _best_tables(document, built_in)
-    if not document.arxiv_id:  # Grobid often misses the stamp in the margin
-        document.arxiv_id, document.version = built_in.arxiv_id, built_in.version
-    document.title = document.title or built_in.title
-    document.year = document.year or built_in.year
-    return document
+    return improved(document, path)
 
 
 def _client(url: str) -> Any:
@@ -105,65 +94,3 @@ def _fetch_tei(pdf: bytes, url: str) -> bytes:
             name = code[1] if code else f"HTTP {status}"
             raise ReadError(f"Grobid failed ({name}): {_CAUSES.get(name, 'see the server’s log')}")
     raise ReadError(f"Grobid was still busy after {ATTEMPTS} attempts; try fewer --jobs")
-
-
-def _best_tables(tei: Document, built_in: Document) -> list[Table]:
-    """For each table number the built-in version, unless Grobid's is clearly cut better.
-
-    The built-in one knows bold, row spans and where each cell stands. More cells are no merit:
-    Grobid often runs two tables together.
-    """
-    ours = _by_number([_adopt(table, built_in, tei) for table in built_in.tables])
-    theirs = _by_number([table for table in tei.tables if table.cells and table.number])
-    chosen: list[Table] = []
-    for number in ours | theirs:
-        own, other = ours.get(number, []), theirs.get(number, [])
-        chosen += other if not own or _is_cut_better(other, own) else own
-    return [replace(table, table_id=f"t{index}") for index, table in enumerate(chosen, 1)]
-
-
-def _by_number(tables: list[Table]) -> dict[str, list[Table]]:
-    groups: dict[str, list[Table]] = {}
-    for table in tables:
-        groups.setdefault(table.number, []).append(table)
-    return groups
-
-
-def _is_cut_better(tables: list[Table], others: list[Table]) -> bool:
-    """Whether clearly more of the cells with decimal numbers hold one score and nothing else."""
-    shares = []
-    for group in (tables, others):
-        texts = [cell.text for table in group for cell in table.cells]
-        clean = [bool(_ONE_SCORE.fullmatch(text)) for text in texts if re.search(r"\d\.\d", text)]
-        if not clean:
-            return False
-        shares.append(sum(clean) / len(clean))
-    return shares[0] > shares[1] + 0.2
-
-
-def _adopt(table: Table, source: Document, target: Document) -> Table:
-    """Make a table of `source` point to the sections and references of `target`."""
-    cited = {key for cell in table.cells for key in cell.citations}
-    keys = {}
-    for reference in source.references:
-        if reference.key in cited:
-            name = _letters(reference.title or reference.text)
-            twins = [
-                each for each in target.references if _letters(each.title or each.text) == name
-            ]
-            if not twins:
-                twins.append(replace(reference, key=f"pdf-{reference.key}"))
-                target.references += twins
-            keys[reference.key] = twins[0].key
-    headings = [_letters(section.heading) for section in target.sections]
-    heading = "" if table.section is None else _letters(source.sections[table.section].heading)
-    cells = [
-        replace(cell, citations=tuple(keys[key] for key in cell.citations if key in keys))
-        for cell in table.cells
-    ]
-    section = headings.index(heading) if heading and heading in headings else None
-    return replace(table, cells=cells, section=section)
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"\W", "", text.lower())
