@@ -64,7 +64,9 @@ def test_entities_are_refused(tmp_path):
         read_tei(tmp_path, TEI.replace("<TEI ", declaration + "<TEI ").replace("Short.", "&e;"))
 
 
-@pytest.mark.parametrize(("text", "cause"), [(TEI[:900], "well-formed"), ("<rss/>", "not TEI")])
+@pytest.mark.parametrize(
+    ("text", "cause"), [(TEI[:900], "well-formed"), ("<rss/>", "not TEI"), ("", "file is empty")]
+)
 def test_other_xml_is_refused(tmp_path, text, cause):
     with pytest.raises(ReadError, match=cause):
         read_tei(tmp_path, text)

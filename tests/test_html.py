@@ -62,7 +62,7 @@ def test_a_saved_page(tmp_path, encoding):
     assert [(each.key, each.title) for each in document.references] == [("bib.bib1", "Older nets")]
 
 
-@pytest.mark.parametrize("content", ["", "<html><body>404 Not Found</body></html>"])
+@pytest.mark.parametrize("content", ["\n", "<html><body>404 Not Found</body></html>"])
 def test_another_page_is_refused(tmp_path, content):
     (tmp_path / "page.html").write_text(content)
     with pytest.raises(ReadError, match="not a paper from ar5iv"):
@@ -73,3 +73,24 @@ def test_a_page_that_is_cut_off_is_refused(tmp_path):
     (tmp_path / "page.html").write_text(PAGE[: PAGE.index("91.5") + 1], encoding="utf-8")
     with pytest.raises(ReadError, match="cut off"):
         kgbuild.read(tmp_path / "page.html")
+
+
+def read_with(folder, old, new):
+    (folder / "page.html").write_text(PAGE.replace(old, new, 1), encoding="utf-8")
+    return kgbuild.read(folder / "page.html")
+
+
+def test_a_large_embedded_image_does_not_end_the_page(tmp_path):
+    image = f'<img src="data:image/png;base64,{"A" * 11_000_000}">'
+    assert len(read_with(tmp_path, "<figure", image + "<figure").tables) == 2
+
+
+@pytest.mark.parametrize("depth", [1500, 5000])
+def test_a_page_that_is_nested_too_deeply_is_refused_not_cut(tmp_path, depth):
+    with pytest.raises(ReadError, match="nested"):
+        read_with(tmp_path, "<figure", "<div>" * depth + "</div>" * depth + "<figure")
+
+
+def test_two_scores_parted_by_a_colour_stay_two(tmp_path):
+    document = read_with(tmp_path, "<sup>†</sup>", '<span style="color:gray">0.2</span>')
+    assert texts(document.tables[0])[2][1] == "90.1 0.2"

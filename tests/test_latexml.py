@@ -49,3 +49,13 @@ def test_the_time_limit(tmp_path, monkeypatch):
     monkeypatch.setattr(latexml, "TIMEOUT", 0.5)
     with pytest.raises(ReadError, match=r"not done after 0\.5 s"):
         paper(tmp_path, r"\def\a{\relax\a}\a", reader=read_with_latexml)
+
+
+def test_a_paper_that_it_fails_on_falls_back_and_says_so(tmp_path, run):
+    unknown = "".join(rf"\q{a}{b} " for a in "abcdefghijk" for b in "abcdefghijk")
+    paper(tmp_path / "paper", f"Ferns tag well. {unknown}")  # it gives up after 100 errors
+    finished = run("ingest", tmp_path / "paper", "--latexml", "--jobs", 1, "--device", "cpu")
+    assert finished.exit_code == 0
+    assert "read with the built-in reader, because LaTeXML failed" in finished.stderr
+    sources = run("query", "sql", "select reader, status from sources", "--format", "json")
+    assert sources.json() == [{"reader": "latex", "status": "ok"}]

@@ -641,6 +641,15 @@ def test_a_scan_is_refused(paper, stamp):
         paper.read()
 
 
+def test_scanned_pages_behind_a_typed_one_are_named(paper):
+    paper.lines(100, 100, [PROSE] * 20)
+    for _ in range(2):
+        paper.canvas.showPage()
+        paper.canvas.drawImage(ImageReader(Image.new("L", (8, 8), 200)), 0, 0, WIDTH, HEIGHT)
+    [notice] = paper.read().notices
+    assert notice.endswith("OCR on: 2, 3")
+
+
 @pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_PAGES", "MAX_PAGE_CHARACTERS"])
 def test_input_past_a_limit_is_refused(paper, monkeypatch, limit):
     for _ in range(3):

@@ -19,6 +19,7 @@ _ONLY_MARKS = re.compile(rf"[{_MARK}#+, ]+")
 _EDGE_MARKS = re.compile(r"^[*∗†‡§¶]+|(?<![*∗†‡§¶])[*∗†‡§¶]++(?=$| ?[(\[±/])")
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _SOFT_BETWEEN_DIGITS = re.compile(rf"(?<=\d){SOFT_GAP}+(?=\.?\d)")
+_DECIMALS_MEET = re.compile(r"\.\d+\0\d+\.\d")
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u2060-\u2064\ufeff]"
 )
@@ -40,6 +41,11 @@ def tidy(text: str) -> str:
 def close_gaps(text: str) -> str:
     """Remove the space that is left where a formula, footnote or figure was taken out."""
     return _STRAY_SPACE.sub("", text)
+
+
+def decimals_meet(pieces: Sequence[str], text: str) -> bool:
+    """Whether only a change of style, such as a colour, parts two decimal numbers."""
+    return bool(_DECIMALS_MEET.search(f"{''.join(pieces[-4:])[-12:]}\0{text[:12]}"))
 
 
 def script(before: str, content: str, raised: bool) -> tuple[str, str]:

@@ -1,4 +1,4 @@
-"""Read a paper's text file, however it was saved."""
+"""Read a paper's files under a size limit, and their text however it was saved."""
 
 import logging
 from pathlib import Path
@@ -19,6 +19,13 @@ def read_bytes(path: Path, limit: int) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise ReadError(f"cannot open {path.name}: {error.strerror}") from error
+
+
+def read_paper(path: Path, limit: int) -> bytes:
+    """A file that holds a whole paper, and so cannot be empty as one of its parts may."""
+    if content := read_bytes(path, limit):
+        return content
+    raise ReadError("the file is empty")
 
 
 def read_text(path: Path, limit: int = 10_000_000) -> str:

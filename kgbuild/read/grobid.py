@@ -10,7 +10,7 @@ import requests
 
 from kgbuild.document import Document
 from kgbuild.errors import ReadError
-from kgbuild.read.decoding import read_bytes
+from kgbuild.read.decoding import read_paper
 from kgbuild.read.improve import improved
 from kgbuild.read.tei import parse_tei
 
@@ -48,7 +48,7 @@ def check_server(url: str) -> None:
 
 
 def read_with_grobid(path: Path, url: str) -> Document:
-    document = parse_tei(_fetch_tei(read_bytes(path, MAX_BYTES), url))
+    document = parse_tei(_fetch_tei(read_paper(path, MAX_BYTES), url))
     return improved(document, path)
 
 

@@ -10,7 +10,7 @@ from lxml import etree
 from kgbuild.document import Document, Reference, Section, Table
 from kgbuild.errors import ReadError
 from kgbuild.read.cells import Content, place, span, tidy
-from kgbuild.read.decoding import read_bytes
+from kgbuild.read.decoding import read_paper
 from kgbuild.read.references import arxiv_year, find_arxiv_id, find_doi
 
 MAX_BYTES = 50_000_000
@@ -20,7 +20,7 @@ Element = etree._Element
 
 
 def read_tei(path: Path) -> Document:
-    return parse_tei(read_bytes(path, MAX_BYTES))
+    return parse_tei(read_paper(path, MAX_BYTES))
 
 
 def parse_tei(data: bytes) -> Document:

@@ -9,13 +9,14 @@ from lxml import etree
 from kgbuild.document import Document, Reference, Section
 from kgbuild.errors import ReadError
 from kgbuild.read.cells import CONTROL, tidy
-from kgbuild.read.decoding import read_text
+from kgbuild.read.decoding import decode, read_paper
 from kgbuild.read.html.tables import read_tables
 from kgbuild.read.html.text import Element, classes, find_all, is_printed, line
 from kgbuild.read.names import names_in
 from kgbuild.read.references import arxiv_year, parse_reference
 
 MAX_BYTES = 50_000_000
+_TOO_DEEP = "the page is nested far more deeply than any paper"
 _LEVELS = {"chapter": 1, "section": 1, "appendix": 1, "subsection": 2, "subsubsection": 3}
 _NOT_PROSE = (
     "ltx_figure",
@@ -38,9 +39,20 @@ _OWN_ADDRESS = [
 
 
 def read_html(path: Path) -> Document:
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    source = CONTROL.sub("", read_text(path, MAX_BYTES))
+    try:
+        return _read(CONTROL.sub("", decode(read_paper(path, MAX_BYTES), path.name)))
+    except RecursionError as error:
+        raise ReadError(_TOO_DEEP) from error
+
+
+def _read(source: str) -> Document:
+    # At a limit, such as 10 MB for an embedded image, the parser stops as if the page had ended.
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
+    )
     root = etree.fromstring(source.encode(), parser)
+    if any("depth" in error.message for error in parser.error_log.filter_from_fatals()):
+        raise ReadError(_TOO_DEEP)
     articles = [] if root is None else find_all(root, "ltx_document")
     if not articles:
         raise ReadError("not a paper from ar5iv, arxiv.org/html or LaTeXML")

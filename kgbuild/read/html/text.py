@@ -5,7 +5,7 @@ import unicodedata
 
 from lxml import etree
 
-from kgbuild.read.cells import SOFT_GAP, close_gaps, script, tidy
+from kgbuild.read.cells import SOFT_GAP, close_gaps, decimals_meet, script, tidy
 
 Element = etree._Element
 
@@ -97,6 +97,8 @@ class Writer:
 
     def _add(self, text: str | None, bold: bool, strip: bool) -> None:
         if text:
+            if text[0].isdigit() and decimals_meet(self._parts, text):
+                self._parts.append(" ")
             self._parts.append(text.strip() if strip else text)
             if self.bold is None and (first := _ALPHANUMERIC.search(text)):
                 self.bold = bold or "BOLD" in unicodedata.name(first[0], "")

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from kgbuild.document import Reference
-from kgbuild.read.cells import SOFT_GAP, close_gaps, script, tidy
+from kgbuild.read.cells import SOFT_GAP, close_gaps, decimals_meet, script, tidy
 from kgbuild.read.latex import commands
 from kgbuild.read.latex.numbers import as_printed
 from kgbuild.read.latex.symbols import ACCENTS, dingbat
@@ -13,7 +13,6 @@ from kgbuild.read.latex.tree import GROUP, Node, Nodes, parse
 
 PARAGRAPH = "\x1e"
 _ALPHANUMERIC = re.compile(r"[^\W_]")
-_DECIMALS_MEET = re.compile(r"\.\d+\0\d+\.\d")
 _TYPED = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘"}
 _TYPED_PATTERN = re.compile(r"---?|``?|''")
 _AUTHOR_AND_YEAR = re.compile(r"([^\W\d_]{2,})[-_:a-zA-Z]*?((?:19|20)\d\d)(?!\d)")
@@ -80,7 +79,7 @@ class Writer:
     def write(self, nodes: Nodes, bold: bool = False) -> None:
         for node in nodes:
             if isinstance(node, str):
-                if node[:1].isdigit() and self._follows_decimal(node):
+                if node[:1].isdigit() and decimals_meet(self._parts, node):
                     self._parts.append(" ")
                 self._parts.append(node)
                 if self.bold is None and _ALPHANUMERIC.search(node):
@@ -95,10 +94,6 @@ class Writer:
                 bold = False
             elif node.name not in _HIDDEN:
                 self._command(node, bold)
-
-    def _follows_decimal(self, text: str) -> bool:
-        """Whether only a change of style, such as a colour, parts two decimal numbers."""
-        return bool(_DECIMALS_MEET.search(f"{''.join(self._parts[-2:])[-12:]}\0{text[:12]}"))
 
     def _inner(self, nodes: Nodes) -> str:
         """The text of an argument that is changed before it is printed."""

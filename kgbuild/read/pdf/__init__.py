@@ -8,7 +8,7 @@ from kgbuild.read.pdf.citations import Citations
 from kgbuild.read.pdf.flow import FlowLine, page_flow, without_margins
 from kgbuild.read.pdf.front import read_front, year_typeset
 from kgbuild.read.pdf.lines import Hyphenation, body_size, build_lines
-from kgbuild.read.pdf.pages import read_pages
+from kgbuild.read.pdf.pages import read_pages, scan_notices
 from kgbuild.read.pdf.sections import Outline
 from kgbuild.read.pdf.tables.assembly import assemble_tables
 from kgbuild.read.pdf.tables.finder import FoundTable, find_tables
@@ -24,7 +24,7 @@ def read_pdf(path: Path) -> Document:
 
     tables: list[FoundTable] = []
     flow: list[FlowLine] = []
-    notices: list[str] = []
+    notices = scan_notices(pages)
     for page, lines in zip(pages, without_margins(pages, printed), strict=True):
         parts = find_tables(page, lines, size, tables[-1] if tables else None)
         tables += parts.tables

@@ -8,6 +8,7 @@ from pathlib import Path
 import pypdfium2
 
 from kgbuild.errors import ReadError
+from kgbuild.read.decoding import read_paper
 from kgbuild.read.pdf.drawings import read_drawings
 from kgbuild.read.pdf.geometry import Page
 from kgbuild.read.pdf.words import read_words
@@ -37,19 +38,13 @@ def read_pages(path: Path) -> tuple[list[Page], dict[str, str]]:
         raise ReadError("the PDF is damaged or has no pages; download it again") from error
     _check_text(pages)
     for page in pages:
-        _unwrap(page)
+        if not _is_scan(page):
+            _unwrap(page)
     return pages, metadata
 
 
 def _read_bytes(path: Path) -> bytes:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise ReadError(f"the PDF is larger than the limit of {MAX_BYTES // 10**6} MB")
-        data = path.read_bytes()
-    except OSError as error:
-        raise ReadError(f"the file cannot be opened: {error.strerror}") from error
-    if not data:
-        raise ReadError("the file is empty")
+    data = read_paper(path, MAX_BYTES)
     start = data[:1024].lower()
     if b"%pdf-" not in start:
         if b"<html" in start or b"<!doctype html" in start:
@@ -95,6 +90,19 @@ def _read_metadata(pdf: pypdfium2.PdfDocument) -> dict[str, str]:
         return dict(pdf.get_metadata_dict())
     except UnicodeDecodeError:  # the pages say all that matters
         return {}
+
+
+def scan_notices(pages: list[Page]) -> list[str]:
+    """Names the pages that are one picture each, as in a scan behind a typed cover."""
+    scanned = [str(page.number) for page in pages if _is_scan(page)]
+    listed = ", ".join(scanned[:10]) + ", …" * (len(scanned) > 10)
+    return [f"pages with no text, which may be scans to run OCR on: {listed}"] if scanned else []
+
+
+def _is_scan(page: Page) -> bool:
+    return any(picture.area > 0.8 * page.area for picture in page.pictures) and (
+        sum(len(word.text) for word in page.words) < _MIN_CHARACTERS_A_PAGE
+    )
 
 
 def _check_text(pages: list[Page]) -> None:
