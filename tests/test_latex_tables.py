@@ -279,6 +279,7 @@ def test_a_redefinition_ends_with_its_group(tmp_path, change, values):
     [
         (r"93.5\color{gray}0.2", "", "93.5 0.2"),
         (r"\textcolor{white}{0}5.5", "", "05.5"),
+        (r"93.5 [\citenum{key}]", "", "93.5 [1]"),
         (r"\replaced[id=A]{93.5}{91.0}", "", "93.5"),
         (r"\deleted{91.0}\added{93.5}", "", "93.5"),
         (r"\DIFdelFL{91.0}\DIFaddFL{93.5}", "", "93.5"),

@@ -167,7 +167,9 @@ class Writer:
         self.citations += keys
         numbers = [str(self._context.number(key)) for key in keys]
         if node.name in commands.PARENTHETICAL_CITES:
-            return f" [{', '.join(numbers)}]" if keys else ""
+            listed = ", ".join(numbers)
+            has_bracket = "".join(self._parts[-1:]).endswith("[")  # as in `[\citenum{key}]`
+            return listed if has_bracket or not keys else f" [{listed}]"
         printed = []
         for key, number in zip(keys, numbers, strict=True):
             known = self._context.author_and_year(key)
