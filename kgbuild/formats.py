@@ -1,14 +1,15 @@
 """Rows as CSV, JSON, Markdown and LaTeX. In each, a paper's text stays text."""
 
 import csv
-import io
 import json
 import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
+from functools import lru_cache
 from itertools import chain
+from types import SimpleNamespace
 
 Row = Sequence[object]
 
@@ -26,7 +27,9 @@ _CONTROLS = "\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff"
 _CONTROL = re.compile(f"[{_CONTROLS}]")
 _LINE_BREAK = re.compile("\r\n?|[\t\n\u2028\u2029]")
 _SIGNED_NUMBER = re.compile(r"[+-](?:(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?%?)?")
-_MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])|(?<=\w):(?=//)")
+_MARKDOWN_SPECIAL = re.compile(
+    r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])|(?<=\w):(?=//)|(?<=\bwww)\."
+)
 
 _MATH_SYMBOLS = """
     αalpha βbeta γgamma δdelta εvarepsilon ϵepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu νnu
@@ -119,14 +122,20 @@ def format_rows(columns: Sequence[str], rows: Iterable[Row], format: Format) -> 
 
 
 def _csv(columns: Sequence[str], rows: Iterable[Row]) -> Iterator[str]:
-    for row in chain([columns], rows):
-        line = io.StringIO()
-        csv.writer(line, lineterminator="\n").writerow(map(escape_csv, row))
-        yield line.getvalue()
+    escape_text = lru_cache(maxsize=1000)(escape_csv)  # a large table repeats most of its texts
+
+    def field(value: object) -> object:
+        if value is None or is_number(value):
+            return value
+        return escape_text(value) if isinstance(value, str) else escape_csv(value)
+
+    # `writerow` returns what its file's `write` returns: here, the line.
+    writer = csv.writer(SimpleNamespace(write=str), lineterminator="\n")
+    return (writer.writerow(map(field, row)) for row in chain([columns], rows))
 
 
 def _json(columns: Sequence[str], rows: Iterable[Row]) -> Iterator[str]:
-    keys = _distinct(columns)
+    keys = distinct_names(columns)
     separator = "\n"
     yield "["
     for row in rows:
@@ -142,7 +151,7 @@ def _json_value(value: object) -> object:
     return value if isinstance(value, str | int | float | list | None) else as_text(value)
 
 
-def _distinct(columns: Sequence[str]) -> list[str]:
+def distinct_names(columns: Sequence[str]) -> list[str]:
     """Number repeated names, as a join gives them, so that no column hides another."""
     keys: list[str] = []
     for column in columns:

@@ -313,6 +313,9 @@ def test_sparql_that_merely_holds_such_words_runs(db):
             "column 15: The ontology has no kg:valeu. Did you mean kg:value?",
         ),
         ("sparql", "SELECT * { ?s kg:title ?o }", "Did you mean dcterms:title?"),
+        ("sparql", "SELECT * { ?s dcterms:titel ?o }", "Did you mean dcterms:title?"),
+        ("sparql", "SELECT * { ?s skos:preflabel ?o }", "Did you mean skos:prefLabel?"),
+        ("sparql", "SELECT * { ?s dcterms:year ?o }", "Did you mean kg:year?"),
         ("sparql", "SELECT ?s (COUNT(*) AS ?n) { ?s ?p ?o }", "GROUP BY"),
         ("sparql", "SELECT (<x:f>(1) AS ?y) {}", "not supported"),
         ("sparql", "ASK { FILTER " + "(" * 50_000 + "1" + ")" * 50_000 + "}", "nested too deeply"),
@@ -323,6 +326,30 @@ def test_a_wrong_query_is_explained(db, language, query, message):
     with pytest.raises(QueryError) as raised:
         getattr(Graph(db), language)(query)
     assert message in str(raised.value)
+
+
+def test_a_real_term_that_the_graph_does_not_use_is_no_error(db):
+    assert Graph(db).sparql("ASK { ?s dcterms:created|skos:altLabel ?o }") == [{"ask": False}]
+
+
+def test_a_parameter_may_stand_where_a_variable_may_not(db):
+    assert len(Graph(db).sparql("SELECT * { ?p a kg:Paper } LIMIT $top", {"top": 2})) == 2
+
+
+@pytest.mark.parametrize("value", [None, float("nan"), "\udcff", [1]], ids=ascii)
+def test_a_parameter_that_is_no_literal_is_refused(db, value):
+    with pytest.raises(QueryError, match="parameter x takes text or a number"):
+        Graph(db).sparql("SELECT ($x AS ?y) {}", {"x": value})
+
+
+def test_no_break_spaces_separate_words_but_stay_in_strings(db):
+    expected = [{"x": "a\xa0b"}]
+    assert Graph(db).sql("select\xa0'a\xa0b'\u2003as\xa0x") == expected
+    assert Graph(db).sparql("SELECT\xa0('a\xa0b'\u2003AS\xa0?x) {}") == expected
+
+
+def test_columns_of_one_name_do_not_hide_each_other(db):
+    assert Graph(db).sql("select 1 as value, 2 as value") == [{"value": 1, "value_2": 2}]
 
 
 def test_the_command_points_at_the_fault(run, db):

@@ -80,6 +80,14 @@ def check_text(text: str) -> None:
         raise QueryError("The query is not text: it holds a NUL or bytes that are not UTF-8.")
 
 
+def with_plain_spaces(text: str, token: re.Pattern[str]) -> str:
+    """A query copied from a web page may have no-break spaces. Only its strings keep them."""
+    if text.isascii():
+        return text
+    piece = re.compile(rf"(?P<space>[^\S\x00-\x7f])|{token.pattern}", token.flags)
+    return piece.sub(lambda found: " " if found["space"] else found[0], text)
+
+
 def _check_size(size: int) -> None:
     if size > MAX_QUERY_BYTES:
         raise QueryError(f"The query is longer than the limit of {MAX_QUERY_BYTES:,} bytes.")

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from kgbuild.formats import distinct_names
+
 
 @dataclass(frozen=True)
 class Rows:
@@ -20,7 +22,8 @@ class Rows:
         return cls(columns, list(islice(rest, limit)), truncated=next(rest, None) is not None)
 
     def dicts(self) -> list[dict[str, Any]]:
-        return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
+        keys = distinct_names(self.columns)
+        return [dict(zip(keys, row, strict=True)) for row in self.rows]
 
     def __iter__(self) -> Iterator[tuple[Any, ...]]:
         return iter(self.rows)

@@ -1,5 +1,6 @@
 """Check a user's SPARQL before it runs: it only reads, stays on this machine, and parses."""
 
+import math
 import re
 from collections.abc import Mapping
 
@@ -7,6 +8,7 @@ from pyoxigraph import Store
 
 from kgbuild.graph import terms
 from kgbuild.graph.errors import QueryError, error_at, suggestion
+from kgbuild.graph.named import with_plain_spaces
 from kgbuild.graph.parameters import Value, bind
 from kgbuild.graph.vocabulary import vocabulary
 
@@ -23,6 +25,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _SERVICE = re.compile("(servic)e", re.IGNORECASE)
+_VOCABULARIES = ("kg", "dcterms", "prov", "skos")  # rdflib lists the terms of the borrowed ones
 _FORMS = ["SELECT", "ASK", "CONSTRUCT", "DESCRIBE"]
 _UPDATES = {"INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "ADD", "MOVE", "COPY", "WITH"}
 _KEYWORDS = """A ABS AS ASC ASK AVG BASE BIND BNODE BOUND BY CEIL COALESCE CONCAT CONSTRUCT CONTAINS
@@ -42,22 +45,34 @@ def tokens_of(text: str) -> list[Token]:
 
 def checked_query(text: str, parameters: Mapping[str, Value] | None) -> str:
     """The query with its `$name` parameters filled in, once it is known to be safe."""
+    text = with_plain_spaces(text, _TOKEN)
     tokens = tokens_of(text)
     if not tokens:
         raise QueryError("The query is empty: it holds only comments.")
-    _check_parses(text)
-    _check_names(text, tokens)
     values = bind(text, parameters, {token["parameter"] for token in tokens if token["parameter"]})
-    if not values:
-        return text
 
     def fill(token: Token) -> str:
         name = token["parameter"]
-        return f" {terms.literal(values[name])} " if name in values else token[0]
+        return f" {_literal(name, values[name])} " if name in values else token[0]
 
     filled = _TOKEN.sub(fill, text)
-    _check_parses(filled)
+    try:
+        _check_parses(filled)
+    except QueryError:
+        _check_parses(text)  # to show the place in what the user wrote, if it fails there too
+        raise
+    _check_names(text, tokens)
     return filled
+
+
+def _literal(name: str, value: object) -> str:
+    if isinstance(value, str) and not re.search("[\ud800-\udfff]", value):
+        return terms.text(value)
+    if isinstance(value, int):
+        return str(value).lower()  # True and False too
+    if isinstance(value, float) and math.isfinite(value):
+        return terms.number(value)
+    raise QueryError(f"The parameter {name} takes text or a number, not {value!r}.")
 
 
 def _check_parses(text: str) -> None:
@@ -79,11 +94,27 @@ def _check_names(text: str, tokens: list[Token]) -> None:
             reason = "FROM is refused: queries read kgbuild's one graph, never a file or address."
             raise error_at(text, token.start(), reason)
         iri = token["iri"] or prefixes.get(token["prefix"], "") + (token["local"] or "")
-        local = iri.removeprefix(terms.KG)
-        if iri.startswith(terms.KG) and local and f"kg:{local}" not in known:
-            borrowed = [name for name in known if name.endswith(f":{local}")]
-            hint = f" Did you mean {borrowed[0]}?" if borrowed else suggestion(f"kg:{local}", known)
-            raise error_at(text, token.start(), f"The ontology has no kg:{local}.{hint}")
+        if reason := _unknown(iri, known):
+            raise error_at(text, token.start(), reason)
+
+
+def _unknown(iri: str, known: set[str]) -> str | None:
+    """Why a term is wrong, if its vocabulary lacks it."""
+    prefix = next((each for each in _VOCABULARIES if iri.startswith(terms.PREFIXES[each])), None)
+    if prefix is None:
+        return None
+    local = iri.removeprefix(terms.PREFIXES[prefix])
+    name = f"{prefix}:{local}"
+    if not local or name in known:
+        return None
+    if prefix != "kg":
+        import rdflib  # late, as few queries come here and it is slow to load
+
+        if local in getattr(rdflib, prefix.upper()):
+            return None
+    namesakes = sorted(other for other in known if other.endswith(f":{local}"))
+    hint = f" Did you mean {namesakes[0]}?" if namesakes else suggestion(name, known)
+    return f"The ontology has no {name}.{hint}"
 
 
 def _prefixes(tokens: list[Token]) -> dict[str, str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from kgbuild.graph.child import call_in_child
 from kgbuild.graph.errors import QueryError, error_at, suggestion
-from kgbuild.graph.named import check_text
+from kgbuild.graph.named import check_text, with_plain_spaces
 from kgbuild.graph.parameters import Value, bind
 from kgbuild.graph.rows import Rows
 from kgbuild.store import connect_readonly
@@ -54,6 +54,7 @@ def run_sql(
 ) -> Rows:
     """Run one SELECT. `parameters` fill its `:name` places; `limit` caps the rows returned."""
     check_text(text)
+    text = with_plain_spaces(text, _TOKEN)
     tokens = [token for token in _TOKEN.finditer(text) if not token["comment"]]
     if not tokens:
         raise QueryError("The query is empty: it holds only comments.")

@@ -66,11 +66,3 @@ def number(value: float) -> str:
 
 def boolean(value: object) -> str:
     return "true" if value else "false"
-
-
-def literal(value: str | int | float) -> str:
-    if isinstance(value, str):
-        return text(value)
-    if isinstance(value, bool):
-        return boolean(value)
-    return str(value) if isinstance(value, int) else number(value)
