@@ -41,6 +41,7 @@ LARGEST = {
 PAGES = [
     *("/", "/boards", "/papers", "/review", "/query", "/search?q={words}", "/search?q=results"),
     *("/board/{board}", "/board/{board}?all=1&sort=-year", "/board/{board}/download.tex"),
+    *("/board/{board}/download.csv", "/search?q=on"),
     *("/result/{result}", "/result/{pdf_result}/crop.png", "/paper?id={paper}"),
     *("/entity/{task}", "/entity/{dataset}", "/entity/{metric}", "/entity/{method}"),
 ]

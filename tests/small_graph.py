@@ -137,10 +137,10 @@ def papers():
     )
 
 
-def build(db):
+def build(db, stored=None):
     with Store(db, create=True) as store:
         linker = Linker()
-        for document, extraction, results, names in papers():
+        for document, extraction, results, names in stored or papers():
             source = Source(path=str(db.parent / f"{document.arxiv_id}.tex"), format="latex")
             linked = Linked(linker.version, results, names)
             save_paper(store, source, ReadPaper(document, extraction, linked), linker)

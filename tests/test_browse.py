@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import pytest
-from small_graph import MARKUP, build
+from small_graph import MARKUP, MATHS, NER, VISION, build, paper, score
 
 import kgbuild
 from kgbuild.store import Store
@@ -299,3 +299,86 @@ def test_the_library_gives_the_same_rows(rows, db):
         "leaderboard", "conll03", "--since", 2020
     )
     assert graph.compare("gsm8k", "fir") == rows("compare", "-d", "gsm8k", "-m", "fir")
+
+
+def graph_of(tmp_path, *scores):
+    """The default database of `run`, with one paper."""
+    return kgbuild.Graph(
+        build(tmp_path / "kgbuild.db", [paper(1, "One", ["A. Ash"], 2020, scores)])
+    )
+
+
+def test_plain_rows_have_the_spread_on_the_boards_scale(rows):
+    assert ("Birch", 93.1, 0.2) in pick(rows("leaderboard", "conll03"), "method", "F1", "spread")
+
+
+def test_a_metric_is_never_filled_from_a_field_of_its_name(tmp_path):
+    graph = graph_of(
+        tmp_path,
+        score("Ash", "91.0", NER),
+        score("Ash", "7.5", NER | {"metric": "papers"}, row=1),
+        score("Oak", "90.0", NER),
+    )
+    assert pick(graph.leaderboard("conll03 f1"), "F1", "papers") == [(91.0, 7.5), (90.0, None)]
+
+
+def test_a_negative_limit_is_refused(db):
+    with pytest.raises(kgbuild.KgbuildError, match="negative"):
+        kgbuild.Graph(db).leaderboard("conll03", limit=-1)
+
+
+def test_settings_that_differ_only_in_a_sign_stay_apart(run, tmp_path):
+    graph_of(
+        tmp_path, score("Ash", "91.0", NER, setting="<1B"), score("Oak", "92.0", NER, setting=">1B")
+    )
+    assert "mixes settings" in run("leaderboard", "conll03").stdout
+    assert "(a) >1B\n(b) <1B" in run("compare", "-d", "conll03").stdout
+
+
+def test_one_long_name_does_not_break_up_the_table(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    graph_of(tmp_path, score("net_" * 20, "91.0", NER), score("Oak", "92.0", NER))
+    assert re.search(r"2 +(net_){5}net… +91.0 +own", run("leaderboard", "conll03").stdout)
+
+
+def test_dataset_leaves_out_a_task_with_no_row(run, tmp_path):
+    ablated = score("Ash w/o bark", "80.0", NER | {"task": "Chunking"}, ablation=True)
+    graph_of(tmp_path, score("Ash", "91.0", NER), ablated)
+    arguments = "leaderboard", "--dataset", "conll03", "--format", "latex"
+    assert run(*arguments).stdout.count("\\caption") == 1
+    assert run(*arguments, "--all").stdout.count("\\caption") == 2
+
+
+def test_compare_gives_every_benchmark_a_method(tmp_path):
+    taggers = [
+        score(f"Tagger {letter}", f"9{n}.0", board, row=n + 1)
+        for n, letter in enumerate("ABCDEFGHIJ")
+        for board in (NER, MATHS)
+    ]
+    graph = graph_of(tmp_path, *taggers, score("Elm", "76.0", VISION))
+    table = graph.compare(["conll03", "gsm8k", "imagenet"])
+    assert [row["method"] for row in table][::9] == ["Tagger J", "Elm"]
+    assert table[-1]["ImageNet Top-1 Accuracy"] == 76.0
+
+
+def test_compare_says_when_it_chose_among_a_methods_scores(cli):
+    note = "other scores under this name"
+    assert note in cli("compare", "-d", "imagenet", "-m", "elm").stdout
+    assert note not in cli("compare", "-d", "cifar10", "-m", "elm").stdout
+
+
+@pytest.mark.parametrize("word", ["woodland", "dnaldoow"])  # in the abstract; in a section only
+def test_search_does_not_depend_on_the_order_of_arrival(tmp_path, monkeypatch, word):
+    monkeypatch.setattr("kgbuild.browse.fulltext.MOST_RANKED", 3)
+    stored = [paper(n, f"Part {n}", [], 2020, [score("A", "1", NER)], "woodland") for n in range(6)]
+    first, second = (
+        kgbuild.Graph(build(tmp_path / f"{step}.db", stored[::step])).search(word)
+        for step in (1, -1)
+    )
+    assert len(first) >= 3
+    assert first == second
+
+
+def test_a_bare_web_address_is_no_link_in_markdown(run, tmp_path):
+    graph_of(tmp_path, score("www.example.invalid", "91.0", NER))
+    assert "www\\.example" in run("leaderboard", "conll03", "--format", "markdown").stdout

@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 import re
 import shutil
 import socket
@@ -13,7 +14,7 @@ import pypdfium2
 import pytest
 import requests
 from PIL import Image, ImageChops
-from small_graph import build
+from small_graph import NER, build, paper, score
 from SPARQLWrapper import CSV, GET, JSON, POST, POSTDIRECTLY, TURTLE, XML, SPARQLWrapper
 from SPARQLWrapper.SPARQLExceptions import QueryBadFormed
 
@@ -170,6 +171,23 @@ def test_a_correction_holds_only_the_edited_fields(client, db):
     assert client.post(path, data=fields | {"params": "8B", "setting": ""}).status_code == 303
     assert first(db, "select params from results where value = 35 and setting is null") == 8e9
     assert first(db, "select count(*) from corrections, json_each(changes)") == 2
+
+
+def test_an_odd_character_in_a_name_is_not_taken_for_an_edit(client, db):
+    path = "/result/" + first(db, "select result_id from results where value = 1.5")
+    form = page(client, path).forms[-1]
+    client.post(path, data=dict(form.fields) | {"value": "2.5"})
+    assert json.loads(first(db, "select changes from corrections")) == {"value": 2.5}
+
+
+def test_the_chart_says_how_many_rows_have_no_year(tmp_path):
+    stored = [paper(n, f"P{n}", [], 2020 + n, [score(f"M{n}", f"9{n}", NER)]) for n in range(3)]
+    stored[2][0].year = stored[2][0].arxiv_id = None
+    db = build(tmp_path / "graph.db", stored)
+    tree = page(
+        create_app(db, 1).test_client(), "/board/" + first(db, "select board_id from boards")
+    )
+    assert "showing 2 of 3; 1 with no year" in texts(tree, "//figcaption")[0]
 
 
 def test_a_rejection_can_be_undone(client, db):

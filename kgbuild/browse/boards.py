@@ -44,8 +44,12 @@ class Board(NamedTuple):
         return self.metric or UNNAMED_METRIC
 
     @property
+    def arrow(self) -> str:
+        return "↑" if self.higher_is_better else "↓"
+
+    @property
     def heading(self) -> str:
-        return f"{shorten(self.metric_name, 40)} {'↑' if self.higher_is_better else '↓'}"
+        return f"{shorten(self.metric_name, 40)} {self.arrow}"
 
     @property
     def prominence(self) -> tuple[object, ...]:

@@ -36,7 +36,8 @@ class Citation(NamedTuple):
     @property
     def label(self) -> str:
         """Such as `Lample 2016`."""
-        name = self.surname or shorten(self.title or self.paper_id or "unknown", 24)
+        title = self.title or self.paper_id or "unknown"
+        name = self.surname or shorten(title.partition(": ")[0], 20)
         return f"{'via ' if self.secondhand else ''}{name} {self.year or ''}".strip()
 
     @property

@@ -13,7 +13,7 @@ from kgbuild.browse.citations import Citation, cite
 from kgbuild.browse.entries import Entry, Filters, board_entries, holds
 from kgbuild.browse.finding import choose_board
 from kgbuild.browse.sql import LIST, Record, as_list
-from kgbuild.browse.words import tokens
+from kgbuild.browse.words import setting_key, tokens
 from kgbuild.errors import KgbuildError
 from kgbuild.link.fold import fold
 
@@ -92,16 +92,18 @@ def compare(
     boards = list(dict.fromkeys(choose_board(connection, d, filters.split) for d in datasets))
     boards = boards or _boards_of(connection, methods, filters.split or "test")
     found: Scores = {}
+    best_place: dict[Method, int] = {}
     for board in boards:
-        for entry in board_entries(connection, board, filters):
+        for place, entry in enumerate(board_entries(connection, board, filters)):
             if entry.method_id:
                 method = entry.method_id, entry.params
                 found.setdefault(method, {}).setdefault(board, []).append(entry)
+                best_place[method] = min(place, best_place.get(method, place))
 
     matched = {name: _match_methods(name, found) for name in methods}
     chosen = list(dict.fromkeys(method for each in matched.values() for method in each))
-    if not methods:  # `found` is in the order of the first ranking, which breaks ties
-        chosen = sorted(found, key=lambda method: -len(found[method]))[:DEFAULT_METHODS]
+    if not methods:
+        chosen = _default_methods(found, best_place, boards)
     if not chosen:
         raise KgbuildError("None of these methods has a score on these benchmarks.")
 
@@ -116,14 +118,27 @@ def compare(
         shared = Counter(
             setting for m in chosen for setting in {e.condition for e in found[m].get(board, [])}
         )
+        candidates = found[method][board]
         entry = min(
-            found[method][board],
+            candidates,
             key=lambda e: (_TRUST[e.role], -shared[e.condition], not e.headline, -e.sources),
         )
+        if any(other.run == entry.run and other.value != entry.value for other in candidates):
+            entry = entry._replace(one_of_several=True)
         return Score(entry, cite(connection, entry))
 
     rows = [ComparedRow(_label(found, m), [score(m, board) for board in boards]) for m in chosen]
     return Comparison(boards, rows, [name for name in methods if not matched[name]])
+
+
+def _default_methods(
+    found: Scores, best_place: dict[Method, int], boards: list[Board]
+) -> list[Method]:
+    """Those on the most boards, then the best placed, with at least one for every board."""
+    methods = sorted(found, key=lambda method: (-len(found[method]), best_place[method]))
+    firsts = {next((m for m in methods if board in found[m]), None) for board in boards} - {None}
+    kept = sorted(methods, key=lambda m: m not in firsts)[: max(DEFAULT_METHODS, len(firsts))]
+    return [method for method in methods if method in kept]
 
 
 def footnotes(entries: Sequence[Entry]) -> dict[str, str]:
@@ -132,8 +147,8 @@ def footnotes(entries: Sequence[Entry]) -> dict[str, str]:
         "".join(each) for size in range(1, 5) for each in product(ascii_lowercase, repeat=size)
     )
     notes = dict.fromkeys(note for entry in entries for note in _caveats(entry))
-    by_words = dict(zip(dict.fromkeys(map(tokens, notes)), marks, strict=False))
-    return {note: by_words[tokens(note)] for note in notes}
+    by_words = dict(zip(dict.fromkeys(map(setting_key, notes)), marks, strict=False))
+    return {note: by_words[setting_key(note)] for note in notes}
 
 
 def note_list(marks: dict[str, str]) -> list[tuple[str, str]]:
@@ -150,6 +165,7 @@ def _caveats(entry: Entry) -> list[str]:
         entry.setting,
         entry.role == "reproduced" and "reproduced by the cited paper",
         entry.ablation and "ablation",
+        entry.one_of_several and "its paper prints other scores under this name too",
         entry.conflict and "papers disagree on this number",
     ]
     return [note for note in notes if isinstance(note, str) and note]

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import starmap
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from kgbuild.browse.boards import Board
 from kgbuild.browse.wording import score_text, size_text
-from kgbuild.browse.words import tokens
+from kgbuild.browse.words import setting_key, tokens
 from kgbuild.errors import KgbuildError
 
 ROLES = ("own", "quoted", "reproduced", "imported")
@@ -19,6 +20,7 @@ class Entry(NamedTuple):
     """One number on a board, however many papers print it."""
 
     result_id: str
+    board_id: str
     method: str | None
     method_id: str | None
     setting: str | None
@@ -42,6 +44,7 @@ class Entry(NamedTuple):
     year: int | None
     sources: int
     conflict: bool
+    one_of_several: bool = False  # set by a comparison that had to choose
 
     @property
     def name(self) -> str:
@@ -49,8 +52,13 @@ class Entry(NamedTuple):
 
     @property
     def condition(self) -> tuple[str, ...]:
-        """The same for the spellings of one setting: `5-shot` and `5 Shot`."""
-        return tokens(self.setting or "")
+        return setting_key(self.setting or "")
+
+    @property
+    def run(self) -> tuple[object, ...]:
+        """What the scores of one run have in common, whatever their metric."""
+        whose = self.evidence_paper_id, self.cited_key, self.role, self.ablation
+        return *whose, self.method, self.setting, self.params
 
     @property
     def size(self) -> str:
@@ -61,11 +69,16 @@ class Entry(NamedTuple):
         return score_text(self.printed_value, self.printed, self.value)
 
     @property
+    def scaled_spread(self) -> float | None:
+        if self.spread is None or not self.printed_value:
+            return self.spread
+        return float(f"{self.spread * self.value / self.printed_value:.12g}")
+
+    @property
     def spread_text(self) -> str:
         if self.spread is None:
             return ""
-        scale = self.value / self.printed_value if self.printed_value else 1
-        return "±" + score_text(self.spread, self.printed, self.spread * scale)
+        return "±" + score_text(self.spread, self.printed, self.scaled_spread)
 
 
 @dataclass(frozen=True)
@@ -123,9 +136,9 @@ def _between(value: float | None, low: float | None, high: float | None) -> bool
 
 
 _RESULT = """
-    r.result_id, r.method, r.method_id, r.setting, r.params, r.scaled, r.value, r.spread, r.printed,
-    r.role, r.ablation, r.headline, r.confidence, r.corrected, r.paper_id, r.cited_key,
-    r.table_id, r."row", r.col
+    r.result_id, r.board_id, r.method, r.method_id, r.setting, r.params, r.scaled, r.value,
+    r.spread, r.printed, r.role, r.ablation, r.headline, r.confidence, r.corrected, r.paper_id,
+    r.cited_key, r.table_id, r."row", r.col
 """
 
 
@@ -139,7 +152,7 @@ def board_entries(
         " ORDER BY e.rank, e.result_id LIMIT ?",
         [board.board_id, first or -1],
     )
-    entries = list(map(Entry._make, rows))
+    entries = list(starmap(Entry, rows))
     if filters.ablations:
         entries += select_entries(connection, "r.board_id = ? AND r.ablation", board.board_id)
         entries.sort(key=lambda entry: entry.value, reverse=bool(board.higher_is_better))
@@ -156,4 +169,4 @@ def select_entries(connection: Connection, where: str, *parameters: object) -> l
         f" LEFT JOIN paper_rows p ON p.paper_id = r.paper_id WHERE {where} ORDER BY r.result_id",
         parameters,
     )
-    return list(map(Entry._make, rows))
+    return list(starmap(Entry, rows))

@@ -14,9 +14,26 @@ from kgbuild.formats import as_text
 
 DEFAULT_HITS = 10
 MOST_WORDS = 100
-MOST_RANKED = 2000  # a word that more papers hold is ranked among this many of them
+MOST_RANKED = 2000  # words that more sections hold are ranked among this many of them
 _WORD = re.compile(r"[^\W_]+")
 _CONTEXT = 70  # characters on each side of the first word found
+
+# Each place has a query for its matches, best first, and one for the text of a match. Nothing is
+# ordered by rowid, which follows the order in which the papers arrived.
+_ABSTRACTS = (
+    "SELECT p.paper_id, p.title, p.id FROM paper_search m JOIN paper_rows p ON p.id = m.rowid"
+    " WHERE paper_search MATCH :match ORDER BY m.rank, p.paper_id",
+    "SELECT abstract FROM paper_search WHERE rowid = ?",
+)
+# The pluses make SQLite test each ID against a set, instead of searching once for each.
+_SECTIONS = (
+    "SELECT paper_id, p.title, s.id FROM section_search m CROSS JOIN sections s ON s.id = m.rowid"
+    " JOIN paper_rows p USING (paper_id) WHERE section_search MATCH :match AND +m.rowid IN ("
+    " SELECT id FROM sections WHERE +id IN (SELECT rowid FROM section_search(:match))"
+    " ORDER BY paper_id DESC, section DESC LIMIT :most"
+    ") ORDER BY m.rank, paper_id, s.section",
+    "SELECT text FROM sections WHERE id = ?",
+)
 
 
 class Hit(NamedTuple):
@@ -61,27 +78,19 @@ def find_papers(
     """Matches in the title come first, then in the authors or abstract, then in the text."""
     terms = _WORD.findall(words)
     query = _all_of(terms)
-    about = "JOIN paper_search t ON t.rowid = m.id JOIN paper_rows p ON p.id = m.id"
-    inside = "JOIN sections t ON t.id = m.id JOIN paper_rows p USING (paper_id)"
-    places = [
-        ("paper_search", f"title: ({query})", "t.abstract", about),
-        ("paper_search", query, "t.abstract", about),
-        ("section_search", query, "t.text", inside),
-    ]
+    places = [(_ABSTRACTS, f"title: ({query})"), (_ABSTRACTS, query), (_SECTIONS, query)]
     hits: dict[str, Hit] = {}
-    for index, match, text, joins in places[: 1 if titles_only else None]:
+    for (ranked, passage), match in places[: 1 if titles_only else None]:
         if len(hits) >= limit:
             break
-        rows = connection.execute(
-            f"SELECT p.paper_id, p.title, {text} FROM (SELECT * FROM (SELECT rowid AS id, rank"
-            f" FROM {index} WHERE {index} MATCH ? LIMIT ?) ORDER BY rank LIMIT ?) m {joins}"
-            " ORDER BY m.rank, p.paper_id",
-            [match, MOST_RANKED, limit * 20],
-        )
-        for paper_id, title, passage in rows:
+        for paper_id, title, id_ in connection.execute(
+            ranked, {"match": match, "most": MOST_RANKED}
+        ):
             if paper_id not in hits and len(hits) < limit:
-                excerpt = _excerpt(passage or "", terms)
-                hits[paper_id] = Hit("paper", paper_id, title or paper_id, excerpt)
+                (text,) = connection.execute(passage, [id_]).fetchone()
+                hits[paper_id] = Hit(
+                    "paper", paper_id, title or paper_id, _excerpt(text or "", terms)
+                )
     return list(hits.values())
 
 

@@ -21,10 +21,16 @@ SORTS: dict[str, Callable[[Entry], Any]] = {
     "role": lambda entry: entry.role,
     "year": lambda entry: entry.year,
 }
+_SCOPES: list[Callable[[Entry], object]] = [  # parts of a paper, the narrowest first
+    lambda entry: (entry.table_id, entry.row),
+    lambda entry: (entry.table_id, entry.col),
+    lambda entry: entry.table_id,
+    lambda entry: None,
+]
 _LEAST_FILLED = 1 / 8
 _BEFORE = ("task", "dataset", "subset", "split", "rank", "method", "setting", "params")
 _AFTER = (
-    *("role", "ablation", "confidence", "sources", "conflict"),
+    *("spread", "role", "ablation", "confidence", "sources", "conflict"),
     *("title", "year", "paper_id", "result_id", "board_id"),
 )
 
@@ -74,6 +80,8 @@ def leaderboard(
     connection: Connection, words: str, filters: Filters | None = None, limit: int | None = None
 ) -> Ranking:
     """Rank the board that loose words, or a board_id, name."""
+    if limit is not None and limit < 0:
+        raise KgbuildError("The limit cannot be negative.")
     filters = filters or Filters()
     board = choose_board(connection, words, filters.split)
     return rank(connection, board, filters, limit or None)
@@ -102,14 +110,16 @@ def rank_entries(
         ranks.setdefault(entry.value, place)
     family = relatives(connection, board)
     others = [other for other in family if other.benchmark == board.benchmark and other != board]
+    shown = _sorted(entries, sort)[page or slice(None)]
+    runs = _runs(connection, shown, [board, *others]) if others else {}
     rows = [
         RankedRow(
             ranks[entry.value],
             entry,
-            _same_run(connection, entry, board, others),
+            _scores(entry, runs.get(entry.run, [])),
             cite(connection, entry),
         )
-        for entry in _sorted(entries, sort)[page or slice(None)]
+        for entry in shown
     ]
     filled = Counter(board_id for row in rows for board_id in row.scores)
     columns = [other for other in others if filled[other.board_id]]
@@ -128,17 +138,24 @@ def as_rows(rankings: list[Ranking]) -> tuple[list[str], list[list[object]]]:
         return f"{board.metric_name} (metric)" if taken else board.metric_name
 
     metrics = list(dict.fromkeys(column(b) for ranking in rankings for b in ranking.metrics))
-    columns = [*_BEFORE, *metrics, *_AFTER]
     rows: list[list[object]] = []
     for ranking in rankings:
+        board = ranking.board
+        names = {each.board_id: column(each) for each in ranking.metrics}
         for row in ranking.rows:
-            values = ranking.board._asdict() | row.entry._asdict()
-            values |= {"rank": row.rank, "title": row.citation.title}
-            for board in reversed(ranking.metrics):
-                if score := row.scores.get(board.board_id):
-                    values[column(board)] = score.value
-            rows.append([values.get(name) for name in columns])
-    return columns, rows
+            entry = row.entry
+            values = {names[id_]: score.value for id_, score in row.scores.items()}
+            values[names[board.board_id]] = entry.value
+            rows.append(
+                [
+                    *(board.task, board.dataset, board.subset, board.split, row.rank),
+                    *(entry.method, entry.setting, entry.params, *map(values.get, metrics)),
+                    *(entry.scaled_spread, entry.role, entry.ablation, entry.confidence),
+                    *(entry.sources, entry.conflict, row.citation.title, entry.year),
+                    *(entry.paper_id, entry.result_id, board.board_id),
+                ]
+            )
+    return [*_BEFORE, *metrics, *_AFTER], rows
 
 
 def _sorted(entries: list[Entry], sort: str) -> list[Entry]:
@@ -152,34 +169,36 @@ def _sorted(entries: list[Entry], sort: str) -> list[Entry]:
     return stated + [entry for entry in entries if not key(entry)]
 
 
-def _same_run(
-    connection: Connection, entry: Entry, board: Board, others: list[Board]
-) -> dict[str, Entry]:
-    """The entry, and what its paper prints for the same run under the other metrics."""
-    scores = {board.board_id: entry}
-    if not others:
-        return scores
-    boards = dict(
-        connection.execute(
-            f"SELECT result_id, board_id FROM result_rows WHERE board_id IN {LIST}"
-            " AND paper_id IS ? AND method IS ? AND setting IS ? AND params IS ?"
-            " AND +cited_key IS ? AND role = ? AND ablation = ?",
-            [
-                as_list(each.board_id for each in (board, *others)),
-                *(entry.evidence_paper_id, entry.method, entry.setting, entry.params),
-                *(entry.cited_key, entry.role, entry.ablation),
-            ],
-        )
+def _runs(
+    connection: Connection, entries: list[Entry], boards: list[Board]
+) -> dict[object, list[Entry]]:
+    """By `Entry.run`, what the entries' papers print on the boards under the same names."""
+    named = (
+        "r.rowid IN (SELECT o.rowid FROM json_each(?) n CROSS JOIN result_rows o"
+        f" WHERE o.board_id IN {LIST} AND o.paper_id IS json_extract(n.value, '$[0]')"
+        " AND o.method IS json_extract(n.value, '$[1]'))"
     )
-    alike = select_entries(connection, f"r.result_id IN {LIST}", as_list(boards))
+    names = as_list({(entry.evidence_paper_id, entry.method) for entry in entries})
+    runs: dict[object, list[Entry]] = {}
+    for entry in select_entries(connection, named, names, as_list(b.board_id for b in boards)):
+        runs.setdefault(entry.run, []).append(entry)
+    return runs
+
+
+def _scores(entry: Entry, alike: list[Entry]) -> dict[str, Entry]:
+    """The entry, and what its paper prints for the same run under the other metrics."""
+    scores = {entry.board_id: entry}
+    boards = {entry.board_id, *(other.board_id for other in alike)}
     # A paper may print one name for several runs, so a score joins the row only from a part of
     # the paper in which both it and the ranked number are the only ones under that name.
-    for scope in (("table_id", "row"), ("table_id", "col"), ("table_id",), ()):
+    for scope in _SCOPES:
+        if len(scores) == len(boards):
+            break
         near: dict[str, list[Entry]] = {}
         for other in alike:
-            if all(getattr(other, field) == getattr(entry, field) for field in scope):
-                near.setdefault(boards[other.result_id], []).append(other)
+            if scope(other) == scope(entry):
+                near.setdefault(other.board_id, []).append(other)
         alone = {id_: found[0] for id_, found in near.items() if len({e.value for e in found}) == 1}
-        if board.board_id in alone:
+        if entry.board_id in alone:
             scores = alone | scores
     return scores

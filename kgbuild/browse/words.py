@@ -11,6 +11,7 @@ from kgbuild.link.terms import label_facets, terms
 
 MOST_TOKENS = 24
 _TOKEN = re.compile(r"[a-z]+|\d+(?:\.\d+)?")
+_SIGN = re.compile(r"[^\w\s,;:.()/'’–-]")
 _FILLER = frozenset({"on", "in", "of", "for", "the", "set", "dataset", "benchmark", "leaderboard"})
 
 Span = frozenset[int]  # positions of tokens
@@ -21,6 +22,12 @@ KeyOf = Callable[[EntityType, str], str]
 def tokens(text: str) -> tuple[str, ...]:
     """Runs of letters or of digits: `CoNLL03` has conll and 03."""
     return tuple(_TOKEN.findall(plain(text)))
+
+
+@lru_cache(maxsize=1 << 10)
+def setting_key(text: str) -> tuple[str, ...]:
+    """The same for the spellings `5-shot` and `5 Shot`, but not for `<1B` and `>1B`."""
+    return *tokens(text), *_SIGN.findall(text)
 
 
 class Words:

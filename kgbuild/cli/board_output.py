@@ -1,5 +1,6 @@
 """Boards, rankings and comparisons in each output format."""
 
+import re
 from collections.abc import Sequence
 from sqlite3 import Connection
 
@@ -21,6 +22,7 @@ _BOARD_COLUMNS = Board._fields[:9]
 _MOST_ALTERNATIVES = 4
 _MOST_METRICS = 8
 _ROOMY = {"method": 20, "setting": 14, "source": 14}  # widths below which these read badly
+_LONG_WORD = re.compile(r"(\S{23})\S{2,}")  # it cannot wrap, so it would crowd out the scores
 
 Column = tuple[str, Sequence[object]]
 
@@ -135,10 +137,15 @@ def _print_comparison(comparison: Comparison, format: Format) -> None:
             print_text()
         _print_columns(columns, format)
     notes = [f"({mark}) {note}" for mark, note in note_list(marks)]
-    notes += [
-        f"[{n}] {each.label}: {shorten(each.title or '', 50)}" for n, each in sources.values()
-    ]
+    notes += [f"[{n}] {_described(citation)}" for n, citation in sources.values()]
     _print_notes(notes, format)
+
+
+def _described(citation: Citation) -> str:
+    title = shorten(citation.title or "", 50)
+    if citation.surname or not title:
+        return ": ".join(filter(None, [citation.label, title]))
+    return "via " * citation.secondhand + title + (f" ({citation.year})" if citation.year else "")
 
 
 def _print_columns(columns: list[Column], format: Format) -> None:
@@ -184,7 +191,8 @@ def _columns(ranking: Ranking, metrics: list[Board], compact: bool) -> list[Colu
     def method(entry: Entry) -> str:
         size = None if holds(entry.name, entry.size) else entry.size
         details = [*([size, entry.setting] if compact else []), "ablation" * entry.ablation]
-        return entry.name + (f" [{'; '.join(filter(None, details))}]" if any(details) else "")
+        text = entry.name + (f" [{'; '.join(filter(None, details))}]" if any(details) else "")
+        return _LONG_WORD.sub(r"\1…", text) if compact else text
 
     columns: list[Column] = [
         ("#", [row.rank for row in rows]),

@@ -109,6 +109,8 @@ def leaderboard(
             return
         boards = finding.dataset_boards(matches) if dataset else [matches[0].board]
         rankings = [ranking.rank(connection, board, filters, limit) for board in boards]
+    # A task that has only ablations, or no row that passes the filters, is not worth a table.
+    rankings = [each for each in rankings if each.total] or rankings[:1]
     board_output.print_rankings(rankings, format, bibtex)
     board_output.print_alternatives(rankings, matches)
 

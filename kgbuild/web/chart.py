@@ -29,6 +29,7 @@ class Chart:
     years: list[tuple[float, int]]
     levels: list[tuple[float, str]]
     total: int
+    undated: int
 
 
 def draw(entries: Sequence[Entry], higher_is_better: bool) -> Chart | None:
@@ -40,7 +41,7 @@ def draw(entries: Sequence[Entry], higher_is_better: bool) -> Chart | None:
     )
     if len(dated) < 2:
         return None
-    total, dated = len(dated), _without_strays(dated, sign)
+    undated, dated = len(entries) - len(dated), _without_strays(dated, sign)
     first, last = dated[0][0], dated[-1][0]
     values = [entry.value for _, entry in dated]
     levels = _round_levels(min(values), max(values))
@@ -75,7 +76,8 @@ def draw(entries: Sequence[Entry], higher_is_better: bool) -> Chart | None:
         steps=steps,
         years=[(across(year), year) for year in years],
         levels=[(down(level), f"{level:g}") for level in levels],
-        total=total,
+        total=len(entries),
+        undated=undated,
     )
 
 

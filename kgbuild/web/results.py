@@ -10,6 +10,7 @@ from kgbuild.browse.entries import ROLES, SPLITS
 from kgbuild.browse.sql import Record
 from kgbuild.browse.wording import parse_size, score_text, size_text
 from kgbuild.errors import KgbuildError
+from kgbuild.formats import one_line
 from kgbuild.resolve import corrections
 from kgbuild.store import Store
 from kgbuild.web import crop
@@ -97,7 +98,8 @@ def next_in_review() -> AnyResponse:
 
 
 def _as_form(result: Record) -> dict[str, str]:
-    form = {name: result[name] or "" for name in _TEXT_FIELDS}
+    # As the browser will send them back, or an odd character would pass for an edit.
+    form = {name: one_line(result[name]) for name in _TEXT_FIELDS}
     for name in ("value", "spread"):
         form[name] = "" if result[name] is None else score_text(result[name], result["printed"])
     form |= {name: "yes" if result[name] else "no" for name in _FLAGS}
