@@ -39,7 +39,7 @@ class Forest:
         matrix = feature_matrix(rows, self.names)
         blocks = np.split(matrix, range(_ROWS_AT_ONCE, len(matrix), _ROWS_AT_ONCE))
         log_odds = np.concatenate([self._log_odds(block) for block in blocks])
-        return 1 / (1 + np.exp(-log_odds))
+        return np.asarray(1 / (1 + np.exp(-log_odds)))
 
     def _log_odds(self, matrix: NDArray[np.float32]) -> NDArray[np.float64]:
         nodes = np.tile(self.roots, len(matrix))

@@ -53,7 +53,7 @@ def test_the_papers_own_result_is_its_first_relation(model):
 
 
 def test_a_long_paper_is_read_to_its_end(model):
-    filler = Section("Method", "The weather was fine and nobody went out. " * 600)
+    filler = Section("Method", "The weather was fine and nobody went out. " * 2400)
     document = paper(filler, Section("More", "We also report accuracy on the Zorblax-9K dataset."))
     (extraction,) = model.extract([document])
     text, entity = wordings(document, extraction)[-1]

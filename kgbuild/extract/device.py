@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import torch
 
 from kgbuild.errors import KgbuildError
-from kgbuild.extract.encoding import Encoded
+from kgbuild.extract.encoding import Encoded, halves
 from kgbuild.extract.spans import Span
 from kgbuild.extract.tagger import Tagger
 
 _WORDS_A_GPU_BATCH = 200_000
+_WORDS_A_PART = 20_000  # a longer paper is tagged in parts, so that a thesis needs no more memory
 
 
 def choose_device(name: str) -> torch.device:
@@ -36,13 +37,27 @@ def for_inference(tagger: Tagger, device: torch.device) -> Tagger:
 
 def tag_papers(tagger: Tagger, papers: Sequence[Encoded]) -> list[list[Span]]:
     """On a CPU each paper goes alone, so that its output never depends on its neighbours."""
+    sizes = [len(paper.lemma) for paper in papers]
     if len(papers) <= 1:
-        return tagger.tag(papers) if papers else []
-    words = sum(int(paper.paper_words.sum()) for paper in papers)
-    if tagger.device.type == "cuda" and words <= _WORDS_A_GPU_BATCH:
+        return [_tag_in_parts(tagger, paper) for paper in papers]
+    if (
+        tagger.device.type == "cuda"
+        and sum(sizes) <= _WORDS_A_GPU_BATCH
+        and max(sizes) <= _WORDS_A_PART
+    ):
         try:
             return tagger.tag(papers)
         except torch.OutOfMemoryError:
             pass  # halve the batch, once the failed pass has let go of its memory
     half = len(papers) // 2
     return tag_papers(tagger, papers[:half]) + tag_papers(tagger, papers[half:])
+
+
+def _tag_in_parts(tagger: Tagger, paper: Encoded) -> list[Span]:
+    if len(paper.lemma) <= _WORDS_A_PART:
+        return tagger.tag([paper])[0]
+    head, tail = halves(paper)
+    return _tag_in_parts(tagger, head) + [
+        span._replace(first=span.first + len(head.lemma), stop=span.stop + len(head.lemma))
+        for span in _tag_in_parts(tagger, tail)
+    ]

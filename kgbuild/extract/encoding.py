@@ -36,6 +36,16 @@ def join(papers: Sequence[Encoded]) -> Encoded:
     return batch._replace(lemma=batch.lemma + np.repeat(first_words, batch.paper_words))
 
 
+def halves(paper: Encoded) -> tuple[Encoded, Encoded]:
+    """One paper as two, cut between windows."""
+    windows = len(paper.window_words) // 2
+    pieces, words = paper.window_pieces[:windows].sum(), paper.window_words[:windows].sum()
+    sizes = np.array([words, len(paper.lemma) - words], dtype=np.int32)
+    cuts = pieces, pieces, windows, windows, words, words, words, words, 1
+    parts = [np.split(array, [cut]) for array, cut in zip((*paper[:-1], sizes), cuts, strict=True)]
+    return Encoded(*(part[0] for part in parts)), Encoded(*(part[1] for part in parts))
+
+
 def places_within(lengths: Indexes) -> Indexes:
     """For consecutive runs of these lengths, each item's place in its run: 0 1 2 0 1 ..."""
     starts = np.cumsum(lengths) - lengths

@@ -32,9 +32,9 @@ def relation_features(
     """Evidence that two entities go together, given that both are salient."""
     scopes: dict[str, dict[int, set[int]]] = {"sentences": {}, "passages": {}}
     for index in (index for group in candidates for index in group):
-        firsts = [span.first for span in clusters[index].spans]
-        scopes["sentences"][index] = set(words.sentence[firsts].tolist())
-        scopes["passages"][index] = set(words.passage[firsts].tolist())
+        starts = [span.first for span in clusters[index].spans]
+        scopes["sentences"][index] = set(words.sentence[starts].tolist())
+        scopes["passages"][index] = set(words.passage[starts].tolist())
 
     rows: dict[Pair, dict[str, float]] = {}
     for firsts, seconds in combinations(candidates, 2):

@@ -2,13 +2,14 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
 from kgbuild.extract.coreference import Cluster
-from kgbuild.extract.priors import Priors, prior_keys
+from kgbuild.extract.priors import Priors, pair_key, prior_keys
 from kgbuild.extract.spans import name_key
 from kgbuild.extract.words import Words
 from kgbuild.forest import Features
@@ -29,6 +30,7 @@ _SENTENCE_CUES = {
     "table": {"table", "tab", "%"},
     "evaluation": {"evaluate", "evaluated", "report", "reported", "test", "experiments"},
 }
+_LIKELY = 12
 _RANKED = ("mentions", "context_sum", "context_mean", "passages", "table", "victory")
 
 
@@ -36,6 +38,8 @@ def entity_features(words: Words, clusters: Sequence[Cluster], priors: Priors) -
     places = _places(words)
     names, marks = list(places), np.array(list(places.values())).T
     title = name_key(words.passages[0].heading)
+    lowered = np.array([spelling.lower() for spelling in words.spellings], dtype=object)
+    uses = Counter(lowered[words.spelling].tolist())
     rows = []
     for cluster in clusters:
         spans, main = cluster.spans, cluster.forms[0]
@@ -66,8 +70,13 @@ def entity_features(words: Words, clusters: Sequence[Cluster], priors: Priors) -
         }
         row.update(zip(names, marks[firsts].sum(axis=0).tolist(), strict=True))
         row["own_share"] = row["own"] / len(spans)
+        row["ours_share"] = row["ours"] / len(spans)
+        # The tagger misses mentions, but the name's rarest word still counts them.
+        row["uses"] = min(uses[word.lower()] for word in words.between(*main.spans[0][:2]))
+        row["uses_a_mention"] = row["uses"] / len(spans)
         rows.append(row)
     _compare_within_types(rows)
+    _add_company(rows, clusters, priors)
     return list(rows)
 
 
@@ -86,7 +95,36 @@ def _places(words: Words) -> dict[str, np.ndarray]:
     for name, cues in _SENTENCE_CUES.items():
         is_cue = np.array([word in cues for word in lowered])[words.spelling]
         places[name] = np.bincount(words.sentence, is_cue)[words.sentence] > 0
+    is_decimal = np.array([word[0].isdigit() and "." in word for word in lowered])[words.spelling]
+    places["score"] = np.bincount(words.sentence, is_decimal)[words.sentence] > 0
+    claims = np.array([word in ("our", "proposed") for word in lowered])[words.spelling]
+    places["ours"] = np.roll(claims, 1) | np.roll(claims, 2)
     return places
+
+
+def _add_company(rows: list[dict[str, float]], clusters: Sequence[Cluster], priors: Priors) -> None:
+    """How well each entity goes with the paper's likely ones: SNLI calls for accuracy."""
+    weights = [row["context_mean"] * min(1, row["mentions"] / 3) for row in rows]
+    likely = sorted(range(len(rows)), key=lambda index: -weights[index])[:_LIKELY]
+    company = [(clusters[index], prior_keys(clusters[index]), weights[index]) for index in likely]
+    for row, cluster in zip(rows, clusters, strict=True):
+        keys, name = (
+            [key for key in prior_keys(cluster) if key in priors.salient],
+            cluster.forms[0].key,
+        )
+        called, calling, inside, around = [0.0] * 4, 0.0, 0.0, 0.0
+        for other, other_keys, weight in company:
+            if other.type != cluster.type:
+                for ours, theirs in product(keys, other_keys):
+                    both = weight * priors.together.get(pair_key(ours, theirs), 0)
+                    share = both / (priors.salient.get(theirs, 0) + 1)
+                    called[other.type] = max(called[other.type], share)
+                    calling = max(calling, both / (priors.salient[ours] + 1))
+            elif other is not cluster:
+                inside += weight * (name in other.forms[0].key)
+                around += weight * (other.forms[0].key in name)
+        row.update(zip(("by_task", "by_dataset", "by_metric"), called, strict=False))
+        row.update(called=sum(called), calling=calling, inside=inside, around=around)
 
 
 def _compare_within_types(rows: list[dict[str, float]]) -> None:

@@ -1,7 +1,7 @@
 """The network: an encoder over each window, a layer over the whole paper, and a CRF."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 import torch
@@ -25,7 +25,7 @@ class Tagger(nn.Module):
         super().__init__()
         self.encoder = encoder
         self.pieces = pieces
-        self.shape = nn.Embedding(SHAPES, encoder.get_input_embeddings().embedding_dim)
+        self.shape = nn.Embedding(SHAPES, self.embeddings.embedding_dim)
         self.narrow = nn.Linear(encoder.config.hidden_size, _WIDTH)
         self.position = nn.Embedding(POSITIONS, _WIDTH)
         self.count = nn.Embedding(_COUNT_STEPS, _WIDTH)
@@ -39,6 +39,10 @@ class Tagger(nn.Module):
     @property
     def device(self) -> torch.device:
         return self.output.weight.device
+
+    @property
+    def embeddings(self) -> nn.Embedding:
+        return cast(nn.Embedding, self.encoder.get_input_embeddings())
 
     def tensor(self, indexes: np.ndarray) -> Tensor:
         return torch.from_numpy(indexes.astype(np.int64)).to(self.device, non_blocking=True)
@@ -54,7 +58,7 @@ class Tagger(nn.Module):
             columns = np.arange(-(-lengths[chosen].max() // 8) * 8)  # few distinct shapes
             present = columns < lengths[chosen, None]
             index = (starts[chosen, None] + columns) * present
-            vectors = self.encoder.get_input_embeddings()(self.tensor(batch.piece[index]))
+            vectors = self.embeddings(self.tensor(batch.piece[index]))
             vectors = vectors + self.shape(self.tensor(batch.shape[index])).to(vectors.dtype)
             hidden = self.encoder(inputs_embeds=vectors, attention_mask=self.tensor(present))[0]
             outputs.append(hidden.flatten(0, 1))

@@ -35,7 +35,7 @@ def save_tagger(tagger: Tagger, folder: Path) -> None:
 
 def load_tagger(folder: Path) -> Tagger:
     config = AutoConfig.from_pretrained(folder, local_files_only=True, trust_remote_code=False)
-    encoder = AutoModel.from_config(config, trust_remote_code=False)
+    encoder = AutoModel.from_config(config, trust_remote_code=False)  # type: ignore[no-untyped-call]
     tagger = Tagger(encoder, PieceEncoder(Tokenizer.from_file(str(folder / TOKENIZER))))
     tensors = load_file(folder / TAGGER)
     for name in [name for name in tensors if name.endswith(_SCALE)]:

@@ -82,7 +82,8 @@ def end_to_end(analyses: Sequence[Analysis], golds: Sequence[Gold]) -> dict[str,
 def on_gold_mentions(
     model: Model, papers: Sequence[Words], golds: Sequence[Gold]
 ) -> dict[str, Score]:
-    pairs, salient = [], []
+    pairs: list[tuple[bool, bool]] = []
+    salient: list[tuple[bool, bool]] = []
     for words, gold in zip(papers, golds, strict=True):
         analysis = model.heads.analyse(words, _with_context(model, words, gold.spans))
         cluster_of = {

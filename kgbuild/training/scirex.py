@@ -122,7 +122,7 @@ def _paper(record: Unlabelled) -> Paper:
         raise KgbuildError(f"{record.doc_id}: a section lies outside the paper's words")
     sentence_stops = dict(record.sentences)
     sections = sorted((first, stop) for first, stop in record.sections if first < stop)
-    parts = []
+    parts: list[tuple[range, range]] = []
     for first, stop in sections:
         # A section opens with a sentence such as "subsection : Results".
         marked = words[first].islower() and words[first + 1 : first + 2] == [":"]

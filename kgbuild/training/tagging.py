@@ -74,7 +74,7 @@ class WordGuesser(nn.Module):
     def __init__(self, tagger: Tagger) -> None:
         super().__init__()
         self.tagger = tagger
-        pieces, width = tagger.encoder.get_input_embeddings().weight.shape
+        pieces, width = tagger.embeddings.weight.shape
         hidden = tagger.encoder.config.hidden_size
         self.head = nn.Sequential(nn.Linear(hidden, width), nn.GELU(), nn.LayerNorm(width))
         self.bias = nn.Parameter(torch.zeros(pieces))
@@ -94,6 +94,5 @@ class WordGuesser(nn.Module):
             vectors = tagger.encode(
                 masked, window[asked], places_within(batch.window_pieces)[asked]
             )
-            embeddings = tagger.encoder.get_input_embeddings().weight
-            guesses = nn.functional.linear(self.head(vectors), embeddings, self.bias)
+            guesses = nn.functional.linear(self.head(vectors), tagger.embeddings.weight, self.bias)
             return nn.functional.cross_entropy(guesses, tagger.tensor(batch.piece[asked]))
