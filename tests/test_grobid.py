@@ -1,6 +1,7 @@
 """TEI files, and the Grobid client against a stand-in server on the loopback interface."""
 
 import re
+import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -55,6 +56,21 @@ def test_a_tei_file(tmp_path):
     assert {cell.bold for cell in table.cells} == {None}
     assert table.cells[1].citations == ("b0",)
     assert document.references[0].year == 2021
+
+
+@pytest.mark.parametrize(
+    ("pdf", "first_row"),
+    [
+        ("marrowspan.pdf", ["Model", "Dev F1", "Test F1"]),
+        ("thistlenet.pdf", ["Model", "Dev F1 Test F1"]),
+    ],
+)
+def test_a_tei_file_takes_better_tables_from_its_own_pdf_only(tmp_path, examples, pdf, first_row):
+    abstract = kgbuild.read(examples / "marrowspan.pdf").sections[0].text
+    shutil.copy(examples / pdf, tmp_path / "paper.pdf")
+    document = read_tei(tmp_path, TEI.replace("Short.", abstract))
+    assert texts(document.tables[0])[0] == first_row
+    assert document.tables[1].caption == "Only here."
 
 
 def test_entities_are_refused(tmp_path):

@@ -103,7 +103,16 @@ def _file_source(path: Path, format: SourceFormat) -> Source:
     problem = None if is_file else ReadError("a broken link, or not a regular file")
     if format == "unknown" and not problem:
         format = _sniff(path)
-    return Source(path, format, (path,), problem=problem)
+    return Source(path, format, (path, *_pdf_of(path, format)), problem=problem)
+
+
+def _pdf_of(path: Path, format: SourceFormat) -> list[Path]:
+    """The PDF beside a TEI file that Grobid named it after, if there is one."""
+    if format != "tei":
+        return []
+    stem = re.sub(r"(?i)(\.grobid)?(\.tei)?(\.xml)?$", "", path.name)
+    candidates = (path.with_name(stem + ending) for ending in (".pdf", ".PDF"))
+    return [pdf for pdf in candidates if _has_mode(pdf, stat.S_ISREG)][:1]
 
 
 @dataclass

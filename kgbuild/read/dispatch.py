@@ -94,9 +94,13 @@ def _read(source: Source, options: ReadOptions) -> Read:
         from kgbuild.read.html import read_html
 
         return Read(read_html(source.path), "html", "html")
+    from kgbuild.read.improve import improved
     from kgbuild.read.tei import read_tei
 
-    return _from_tei(read_tei(source.path), "tei", "tei")
+    document = read_tei(source.path)
+    for pdf in source.files[1:]:
+        document = improved(document, pdf, only_if_alike=True)
+    return _from_tei(document, "tei", "tei")
 
 
 def _from_tei(document: Document, format: str, reader: str) -> Read:
