@@ -88,7 +88,7 @@ def add_one_paper(db):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--papers", type=int, default=1000, help="about 1,100 triples each")
-    parser.add_argument("--patience", type=float, default=90)
+    parser.add_argument("--patience", type=float, default=180)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         db, turtle = Path(folder, "graph.db"), Path(folder, "graph.ttl")

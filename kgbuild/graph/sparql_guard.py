@@ -94,8 +94,8 @@ def _check_names(text: str, tokens: list[Token]) -> None:
             reason = "FROM is refused: queries read kgbuild's one graph, never a file or address."
             raise error_at(text, token.start(), reason)
         iri = token["iri"] or prefixes.get(token["prefix"], "") + (token["local"] or "")
-        if reason := _unknown(iri, known):
-            raise error_at(text, token.start(), reason)
+        if fault := _unknown(iri, known):
+            raise error_at(text, token.start(), fault)
 
 
 def _unknown(iri: str, known: set[str]) -> str | None:
