@@ -208,7 +208,7 @@ def test_no_process_outlives_a_stopped_ingest(name, exit_code, examples, stuck_g
         # A test run in the background inherits an ignored SIGINT.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    assert arrived.acquire(timeout=60)
+    assert all(arrived.acquire(timeout=60) for _ in range(2))
     workers = process.children()
     os.killpg(process.pid, getattr(signal, name))
     _, messages = process.communicate(timeout=30)

@@ -20,10 +20,9 @@ from distributed.comm.addressing import get_address_host_port
 import kgbuild
 from kgbuild.errors import KgbuildError, ReadError
 from kgbuild.extract.folder import model_version
-from kgbuild.pipeline.machine import Job, Machine, Outcome
-from kgbuild.pipeline.stages import Settings
-from kgbuild.pipeline.worker import WorkerDied
-from kgbuild.read.dispatch import Read
+from kgbuild.pipeline.machine import Job, Machine, Outcome, ToRead
+from kgbuild.pipeline.stages import Settings, Text
+from kgbuild.pipeline.worker import Mishap
 from kgbuild.read.source import Source, SourceFormat
 from kgbuild.resolve import Linker
 
@@ -70,7 +69,7 @@ class Cluster:
             try:
                 future.set_result(task.result())
             except KilledWorker:
-                future.set_result(WorkerDied("every cluster worker that took it died"))
+                future.set_result(Mishap("every cluster worker that took it died"))
             except BaseException as error:  # a cancelled task raises no ordinary exception
                 future.set_exception(KgbuildError(f"the cluster failed: {error}"))
             self._tasks.discard(task)
@@ -89,13 +88,16 @@ class Cluster:
 
 
 def _call_for(job: Job) -> tuple[Any, ...]:
-    if isinstance(job, Read):
+    if isinstance(job, Text):
         return _process, job
     # A file reached by a link out of the paper's folder is not the reader's to open, nor to send.
-    root = job.root
-    files = [file for file in job.files if file == job.path or file.resolve().is_relative_to(root)]
-    path = job.path.relative_to(root.parent).as_posix()
-    return _process_files, _pack(files, root.parent), path, job.format, job.named, job.beside_tex
+    source, root = job.source, job.source.root
+    files = [
+        file for file in source.files if file == source.path or file.resolve().is_relative_to(root)
+    ]
+    path = source.path.relative_to(root.parent).as_posix()
+    marks = source.format, source.named, source.beside_tex
+    return _process_files, _pack(files, root.parent), path, marks, job.sha256
 
 
 def _pack(files: Iterable[Path], base: Path) -> Files:
@@ -105,7 +107,7 @@ def _pack(files: Iterable[Path], base: Path) -> Files:
             raise ReadError(f"over the limit of {_MOST_BYTES_TO_SEND // 10**6} MB for a cluster")
         return {file.relative_to(base).as_posix(): file.read_bytes() for file in files}
     except OSError as error:
-        raise ReadError(error.strerror or str(error)) from error
+        raise Mishap(error.strerror or str(error)) from error
 
 
 def _unpack(files: Files, base: Path) -> tuple[Path, ...]:
@@ -156,8 +158,10 @@ def _process(name: str, job: Job) -> Outcome:
 
 
 def _process_files(
-    name: str, files: Files, path: str, format: SourceFormat, named: bool, beside_tex: bool
+    name: str, files: Files, path: str, marks: tuple[SourceFormat, bool, bool], sha256: str | None
 ) -> Outcome:
+    format, named, beside_tex = marks
     with tempfile.TemporaryDirectory(dir=_plugin(name).scratch.name) as scratch:
         base = Path(scratch).resolve()
-        return _process(name, Source(base / path, format, _unpack(files, base), named, beside_tex))
+        source = Source(base / path, format, _unpack(files, base), named, beside_tex)
+        return _process(name, ToRead(source, sha256))

@@ -16,19 +16,20 @@ from msgspec import structs
 from kgbuild.errors import KgbuildError, ReadError
 from kgbuild.extract.folder import model_version
 from kgbuild.formats import one_line
-from kgbuild.pipeline.machine import Job, Machine, Outcome, affordable_workers
+from kgbuild.pipeline.machine import Job, Machine, Outcome, ToRead, affordable_workers
 from kgbuild.pipeline.options import Options
 from kgbuild.pipeline.plan import Planner, Stored, Touched
 from kgbuild.pipeline.report import Problem, Progress, Report
-from kgbuild.pipeline.stages import Settings
-from kgbuild.pipeline.worker import WorkerDied
+from kgbuild.pipeline.stages import Settings, Text
+from kgbuild.pipeline.worker import Mishap
 from kgbuild.read import arxiv
 from kgbuild.read.discover import find_sources
-from kgbuild.read.dispatch import Read, check_readers
+from kgbuild.read.dispatch import check_readers
 from kgbuild.read.source import NotAPaper, Source
 from kgbuild.resolve import Linker, forget_missing, refresh, save_paper
+from kgbuild.resolve.prepare import Prepared
 from kgbuild.resolve.update import settle
-from kgbuild.store.copies import load_copy
+from kgbuild.store.copies import load_copy, load_packed
 from kgbuild.store.records import ReadPaper, Status
 from kgbuild.store.records import Source as Record
 from kgbuild.store.sources import record_failure, restamp
@@ -162,14 +163,15 @@ class _Run:
         elif isinstance(plan, Stored):
             self._reuse(plan.record, plan.stored_at)
         else:
-            self._submit(plan.record, source)
+            self._submit(plan.record, ToRead(source, plan.record.sha256))
 
     def _reuse(self, record: Record, stored_at: str) -> None:
-        paper = load_copy(self._store.connection, stored_at)
+        connection = self._store.connection
         if self._planner.needs_model(record):
-            self._submit(record, Read(paper.document, record.format or "", record.reader or ""))
+            document = load_packed(connection, stored_at).document
+            self._submit(record, Text(document, record.sha256, record.format, record.reader))
         else:
-            self._save(record, paper, was_read=False)
+            self._save(record, load_copy(connection, stored_at), was_read=False)
 
     def _submit(self, record: Record, job: Job) -> None:
         self._collect(leave=self._runner.capacity - 1)
@@ -195,19 +197,26 @@ class _Run:
     def _finish(self, record: Record, job: Job, outcome: Outcome) -> None:
         if isinstance(outcome, ReadError):
             by_server = self._options.read.grobid and record.format == "pdf"
-            if isinstance(outcome, WorkerDied) or by_server or isinstance(job, Read):
+            if isinstance(outcome, Mishap) or by_server or isinstance(job, Text):
                 # The file may not be at fault, so the next ingest tries again.
                 record = Record(path=record.path, format=record.format)
-            self._fail(record, outcome, named=isinstance(job, Source) and job.named)
+            self._fail(record, outcome, named=isinstance(job, ToRead) and job.source.named)
             return
-        read = outcome.read
         record = structs.replace(
-            record, format=read.format, reader=read.reader, model_version=self._model_version
+            record,
+            format=outcome.paper.profile.format,
+            reader=outcome.reader,
+            model_version=self._model_version,
         )
-        paper = ReadPaper(read.document, outcome.extraction, outcome.linked)
-        self._save(record, paper, was_read=isinstance(job, Source))
+        self._save(record, outcome.paper, isinstance(job, ToRead), outcome.notices)
 
-    def _save(self, record: Record, paper: ReadPaper, was_read: bool) -> None:
+    def _save(
+        self,
+        record: Record,
+        paper: ReadPaper | Prepared,
+        was_read: bool,
+        notices: Sequence[str] = (),
+    ) -> None:
         self._planner.known[record.path] = record
         source = self._sources.get(record.path)
         also_at = [key for key in source.other_keys() if key not in self._sources] if source else []
@@ -217,7 +226,6 @@ class _Run:
             self.report.read += 1
         else:
             self.report.updated += 1
-        notices = paper.document.notices if was_read else []
         problem = Problem(record.path, "; ".join(notices[:_MOST_NOTICES])) if notices else None
         if problem:
             self.report.notices.append(problem)

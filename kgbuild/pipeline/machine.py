@@ -16,15 +16,12 @@ from typing import TYPE_CHECKING, ParamSpec, TypeVar
 import psutil
 from msgspec import Struct
 
-from kgbuild.document import Document
 from kgbuild.errors import KgbuildError, ReadError
-from kgbuild.extraction import Extraction
 from kgbuild.pipeline import stages
-from kgbuild.pipeline.stages import Settings
+from kgbuild.pipeline.stages import Settings, Text
 from kgbuild.pipeline.worker import Worker
-from kgbuild.read.dispatch import Read, read_source
 from kgbuild.read.source import Source
-from kgbuild.store.records import Linked
+from kgbuild.resolve.prepare import Prepared
 
 if TYPE_CHECKING:
     from kgbuild.extract.spans import Span
@@ -40,13 +37,19 @@ _PAPERS_IN_HAND_PER_WORKER = 4
 _BYTES_PER_WORKER = 1 << 30
 _LEAST_SECONDS_AFTER_READING = 600
 
-Job = Source | Read  # a paper to read, or one read before that only the model must see again
+
+class ToRead(Struct):
+    source: Source
+    sha256: str | None
+
+
+Job = ToRead | Text  # a paper to read, or one read before that only the model must see again
 
 
 class Processed(Struct):
-    read: Read
-    extraction: Extraction
-    linked: Linked
+    paper: Prepared
+    reader: str | None
+    notices: list[str]
 
 
 Outcome = Processed | ReadError
@@ -83,9 +86,9 @@ class Machine:
     def process(self, job: Job) -> Outcome:
         """One paper's outcome. Raises only what would fail for every paper, such as a bad model."""
         try:
-            if not isinstance(job, Read):
-                job = self._run(self._options.timeout, read_source, job, self._options.read)
-            return Processed(job, *self._analyse(job.document))
+            if isinstance(job, ToRead):
+                job = self._run(self._options.timeout, stages.read, job.source, job.sha256)
+            return Processed(self._analyse(job), job.reader, job.notices)
         except ReadError as error:
             return error
 
@@ -95,13 +98,13 @@ class Machine:
         self._threads.shutdown(cancel_futures=True)
         self._scratch.cleanup()
 
-    def _analyse(self, document: Document) -> tuple[Extraction, Linked]:
+    def _analyse(self, text: Text) -> Prepared:
         self._load_model()
         if self._batcher is None:
-            return self._run(self._patience, stages.analyse, document)
-        words = self._run(self._patience, stages.split, document)
+            return self._run(self._patience, stages.analyse, text)
+        words = self._run(self._patience, stages.split, text)
         spans = self._batcher.tag(words)
-        return self._run(self._patience, stages.analyse_tagged, document, words, spans)
+        return self._run(self._patience, stages.analyse_tagged, text, words, spans)
 
     def _run(
         self, seconds: float, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs

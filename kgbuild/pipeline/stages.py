@@ -6,12 +6,18 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
 from kgbuild.document import Document
 from kgbuild.extract.folder import checked_folder
 from kgbuild.extraction import Extraction
 from kgbuild.pipeline.options import Options
+from kgbuild.read.dispatch import read_source
+from kgbuild.read.source import Source
 from kgbuild.resolve import Linker
-from kgbuild.store.records import Linked
+from kgbuild.resolve.prepare import Prepared, prepare
+from kgbuild.store.copies import pack, unpack
+from kgbuild.store.records import ReadPaper
 
 if TYPE_CHECKING:
     from kgbuild.extract.heads import Heads
@@ -28,6 +34,16 @@ class Settings:
     linker: Linker
 
 
+class Text(Struct):
+    """A paper that has been read. It travels packed, since the parent only passes it on."""
+
+    document: bytes
+    sha256: str | None
+    format: str | None
+    reader: str | None
+    notices: list[str] = []
+
+
 _settings: Settings
 
 
@@ -41,30 +57,38 @@ def load_model() -> str:
     return _model().device
 
 
-def analyse(document: Document) -> tuple[Extraction, Linked]:
+def read(source: Source, sha256: str | None) -> Text:
+    read = read_source(source, _settings.options.read)
+    return Text(pack(read.document), sha256, read.format, read.reader, read.document.notices)
+
+
+def analyse(text: Text) -> Prepared:
+    document = unpack(text.document, Document)
     (extraction,) = _model().extract([document])
-    return extraction, _settings.linker.link(document, extraction)
+    return _prepare(text, document, extraction)
 
 
 # With a GPU, `analyse` runs in three steps. Only the second needs the process that owns the GPU,
 # which could not keep up if it did the other two as well.
 
 
-def split(document: Document) -> Words:
+def split(text: Text) -> Words:
     from kgbuild.extract.words import passages_of, split_words
 
-    return split_words(passages_of(document))
+    return split_words(passages_of(unpack(text.document, Document)))
 
 
 def tag(papers: list[Words]) -> list[list[Span]]:
     return _model().tag(papers)
 
 
-def analyse_tagged(
-    document: Document, words: Words, spans: list[Span]
-) -> tuple[Extraction, Linked]:
+def analyse_tagged(text: Text, words: Words, spans: list[Span]) -> Prepared:
     extraction = _heads().analyse(words, spans).extraction()
-    return extraction, _settings.linker.link(document, extraction)
+    return _prepare(text, unpack(text.document, Document), extraction)
+
+
+def _prepare(text: Text, document: Document, extraction: Extraction) -> Prepared:
+    return prepare(ReadPaper(document, extraction), text.sha256, text.format, _settings.linker)
 
 
 @cache

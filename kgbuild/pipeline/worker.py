@@ -4,6 +4,7 @@ The standard library's pools cannot stop one hung task, lose every task when one
 outlive a parent that is killed, and need a `__main__` guard in the user's script.
 """
 
+import errno
 import os
 import pickle
 import queue
@@ -28,10 +29,11 @@ _ONE_THREAD = {
     "OPENBLAS_NUM_THREADS": "1",
     "TOKENIZERS_PARALLELISM": "false",
 }
+_PASSING_ERRORS = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.ENOMEM, errno.EMFILE}
 
 
-class WorkerDied(ReadError):
-    """A crash, or a lack of memory. Unlike other failures, it may not happen a second time."""
+class Mishap(ReadError):
+    """A crash, a full disk, a fault in kgbuild. It says nothing of the file, and may not recur."""
 
 
 class Worker:
@@ -62,11 +64,11 @@ class Worker:
     def _start(self) -> None:
         with self._lock:
             if self._closed:
-                raise WorkerDied("the ingest was stopped")
+                raise Mishap("the ingest was stopped")
             self._stop()
             self._process = subprocess.Popen(
                 # -P: a .py file among the papers in the working folder must not be imported.
-                [sys.executable, "-P", "-m", __name__],
+                [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env={
@@ -111,11 +113,12 @@ class Worker:
                 raise ReadError(
                     f"not done after {seconds:g} s; a larger --timeout and --force try again"
                 ) from None
-            raise WorkerDied(
-                f"its process crashed or ran out of memory (status {status})"
-            ) from None
+            raise Mishap(f"its process crashed or ran out of memory (status {status})") from None
         finally:
             timer.cancel()
+            timer.join()
+        if timed_out.is_set():
+            process.wait()  # it answered as it was killed: the next call must find it dead
         if isinstance(outcome, KgbuildError):
             raise outcome
         return outcome
@@ -139,7 +142,15 @@ def _kill_family(pid: int) -> None:
                 member.kill()
 
 
-def _serve() -> None:
+def _is_the_systems(error: BaseException | None) -> bool:
+    """Whether a failed system call lies behind it, as when an archive meets a full disk."""
+    if error is None:
+        return False
+    lacking = isinstance(error, OSError) and error.errno in _PASSING_ERRORS
+    return lacking or _is_the_systems(error.__cause__ or error.__context__)
+
+
+def serve() -> None:
     # The pipes move to private descriptors, so that nothing a library prints or reads meets them.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     for descriptor in (0, 1):
@@ -161,12 +172,10 @@ def _serve() -> None:
             function, args, kwargs = inbox.get()
             try:
                 outcome = function(*args, **kwargs)
+            except ReadError as error:
+                outcome = Mishap(str(error)) if _is_the_systems(error) else error
             except KgbuildError as error:
                 outcome = error
             except Exception as error:
-                outcome = ReadError(f"an internal error: {type(error).__name__}: {error}")
+                outcome = Mishap(f"an internal error: {type(error).__name__}: {error}")
             _send(outcome, replies)
-
-
-if __name__ == "__main__":
-    _serve()

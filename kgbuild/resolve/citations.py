@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from kgbuild.document import Reference
 from kgbuild.resolve.identity import clean_doi
 from kgbuild.resolve.keys import surnames, title_key, words
@@ -12,8 +14,8 @@ from kgbuild.store.rows import ReferenceRow
 from kgbuild.store.writer import Store
 
 
-def reference_row(store: Store, paper_id: str, reference: Reference) -> ReferenceRow:
-    row = ReferenceRow(
+def reference_row(paper_id: str, reference: Reference) -> ReferenceRow:
+    return ReferenceRow(
         paper_id=paper_id,
         key=reference.key,
         text=reference.text,
@@ -24,8 +26,10 @@ def reference_row(store: Store, paper_id: str, reference: Reference) -> Referenc
         doi=clean_doi(reference.doi),
         title_key=title_key(reference.title),
     )
-    row.cited_paper_id = _cited_paper(store, row)
-    return row
+
+
+def with_cited_papers(store: Store, references: Iterable[ReferenceRow]) -> list[ReferenceRow]:
+    return [replace(row, cited_paper_id=_cited_paper(store, row)) for row in references]
 
 
 def update_citations_of(store: Store, paper_ids: Iterable[str], copies: Iterable[Profile]) -> None:

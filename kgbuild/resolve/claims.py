@@ -33,8 +33,13 @@ def roundings(member: Member) -> set[tuple[float, int]]:
 
     Fewer than three digits say too little to tell one number from another.
     """
-    exact = Decimal(repr(member.scaled))
-    places = range(max(2 - exact.adjusted(), 0), min(decimals(member), 8))
+    return _roundings(member.scaled, decimals(member))
+
+
+@lru_cache(maxsize=1 << 14)
+def _roundings(value: float, decimals: int) -> set[tuple[float, int]]:
+    exact = Decimal(repr(value))
+    places = range(max(2 - exact.adjusted(), 0), min(decimals, 8))
     return {
         (float(exact.quantize(Decimal(1).scaleb(-place), rounding, _WIDE)), place)
         for place in places

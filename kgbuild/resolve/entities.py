@@ -1,7 +1,7 @@
 """Entities across papers: how each paper names them, and what the graph calls them."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import cast
 
@@ -9,7 +9,7 @@ from kgbuild.extraction import EntityType, Extraction
 from kgbuild.link.catalog import Catalog
 from kgbuild.resolve.keys import squash
 from kgbuild.result import Name, Result
-from kgbuild.store.entities import EntityFacts, delete_entity, namings, put_entity
+from kgbuild.store.entities import EntityFacts, Use, delete_entity, namings, put_entities
 from kgbuild.store.records import entity_id
 from kgbuild.store.rows import EntityUse
 from kgbuild.store.writer import Store
@@ -22,7 +22,7 @@ class Uses:
     """Collects the entities of one paper."""
 
     def __init__(self, paper_id: str) -> None:
-        self.salient: set[str] = set()
+        self._salient: set[str] = set()
         self._paper_id = paper_id
         self._names: dict[str, Name] = {}
         self._wordings: dict[str, set[str]] = {}
@@ -34,7 +34,7 @@ class Uses:
             for name, entity in zip(names, extraction.entities, strict=True)
         ]
         self._mentions.update(ids[mention.entity] for mention in extraction.mentions)
-        self.salient.update(
+        self._salient.update(
             id_ for id_, entity in zip(ids, extraction.entities, strict=True) if entity.salient
         )
 
@@ -64,20 +64,26 @@ class Uses:
                 name.pwc_id,
                 "\n".join(sorted(self._wordings[id_])),
                 self._mentions[id_],
-                id_ in self.salient,
+                id_ in self._salient,
             )
             for id_, name in self._names.items()
         ]
 
 
-def resolve_entity(store: Store, catalog: Catalog, id_: str) -> None:
-    """Name an entity as the catalog does, else as most papers do. Delete it if none uses it."""
-    uses = namings(store, id_)
-    if not uses:
-        delete_entity(store, id_)
-        return
-    names: Counter[str] = Counter()
-    wordings: Counter[str] = Counter()
+def resolve_entities(store: Store, catalog: Catalog, ids: Sequence[str]) -> None:
+    """Bring these entities up to date, and delete those that nothing uses."""
+    used = namings(store, ids)
+    for id_ in ids:
+        if id_ not in used:
+            delete_entity(store, id_)
+    put_entities(store, {id_: _facts(catalog, id_, uses) for id_, uses in used.items()})
+    store.record_changes("entity", ids)
+
+
+def _facts(catalog: Catalog, id_: str, uses: Sequence[Use]) -> EntityFacts:
+    """An entity is named as the catalog does, else as most papers do."""
+    names: defaultdict[str, int] = defaultdict(int)
+    wordings: defaultdict[str, int] = defaultdict(int)
     for use in uses:
         names[use.name] += use.papers
         for wording in use.wordings.split("\n"):
@@ -85,22 +91,20 @@ def resolve_entity(store: Store, catalog: Catalog, id_: str) -> None:
 
     type_, key = id_.split(":", 1)
     pwc_id = next((use.pwc_id for use in uses if use.pwc_id), None)
-    name = Name(cast(EntityType, type_), key, names.most_common(1)[0][0], pwc_id)
+    name = Name(cast(EntityType, type_), key, max(names, key=names.__getitem__), pwc_id)
     known = catalog.lookup(name.type, name.name)
     if known and known.key == key:
         name = known
-    searched = sorted(
-        {name.name, *(wording for wording, _ in wordings.most_common(_MOST_WORDINGS))}
-    )
-    facts = EntityFacts(
+    commonest = sorted(wordings, key=wordings.__getitem__, reverse=True)[:_MOST_WORDINGS]
+    searched = sorted({name.name, *commonest})
+    return EntityFacts(
         name=name,
-        papers=names.total(),
+        papers=sum(names.values()),
         wordings="\n".join(searched),
         forms=_forms(searched),
         ito_paths=[(" > ".join(path.labels), path.ito_id) for path in catalog.ito_paths(name)],
         tasks=catalog.tasks_of(name) if name.type == "dataset" else [],
     )
-    put_entity(store, facts)
 
 
 def _forms(wordings: Iterable[str]) -> str:

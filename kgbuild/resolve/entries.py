@@ -92,7 +92,7 @@ def _ties_in_a_table(member: Member, entry: Entry) -> bool:
 
 def _merge_quotes(quotes: Sequence[Member], traced: Sequence[Entry]) -> list[Entry]:
     """Join each quote to an entry that quotes the same, or start one. The precise ones go first."""
-    index: NumberIndex[Entry] = NumberIndex()
+    index: NumberIndex[Entry] = NumberIndex(quotes)
     for entry in traced if quotes else ():
         for quote in filter(is_quote, entry[:_WITNESSES]):
             index.add(entry, entry[0], cited_clues(quote))

@@ -3,7 +3,7 @@
 from kgbuild.document import Document, Reference
 from kgbuild.link.boards import board_names
 from kgbuild.link.direction import higher_is_better
-from kgbuild.resolve.citations import reference_row
+from kgbuild.resolve.citations import reference_row, with_cited_papers
 from kgbuild.resolve.corrected import apply_corrections
 from kgbuild.resolve.entities import Uses
 from kgbuild.resolve.keys import digest
@@ -31,11 +31,13 @@ def publish_imported(store: Store, linker: Linker) -> None:
         references = {reference.key: reference for reference in map(_reference, scores.values())}
         uses = Uses(IMPORTED)
         uses.add_results(item.result for item in results)
+        cited = [reference_row(IMPORTED, reference) for reference in references.values()]
         put_results(
             store,
+            IMPORTED,
             [result_row(item, None, {}) for item in results],
             uses.rows(),
-            [reference_row(store, IMPORTED, reference) for reference in references.values()],
+            with_cited_papers(store, cited),
         )
 
 

@@ -35,6 +35,10 @@ class Naming:
             targets[source] = target
         return targets
 
+    @property
+    def has_merges(self) -> bool:
+        return bool(self._merged_into)
+
     def merged(self, name: Name) -> Name:
         """The entity that the user declared this one to be, or else itself."""
         return self._merged_into.get(entity_id(name), name)
@@ -48,7 +52,7 @@ class Naming:
         return [self.merged(name) for name in known if name]
 
     def with_merges(self, result: Result) -> Result:
-        if not self._merged_into:
+        if not self.has_merges:
             return result
         names = {type: name for type in ENTITY_TYPES if (name := getattr(result, type))}
         merged = {type: new for type, old in names.items() if (new := self.merged(old)) != old}

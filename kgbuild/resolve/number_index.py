@@ -27,14 +27,19 @@ def own_clues(original: Member) -> list[str]:
 
 
 class NumberIndex(Generic[T]):
-    def __init__(self) -> None:
-        self._items: dict[tuple[float, int | None, str], dict[int, T]] = {}
+    """Holds only what one of `quotes` could find: most numbers are quoted by no paper."""
+
+    def __init__(self, quotes: Iterable[Member]) -> None:
+        self._items: dict[tuple[float, int | None], dict[str, dict[int, T]]] = {
+            (quote.scaled, places): {} for quote in quotes for places in (None, decimals(quote))
+        }
 
     def add(self, item: T, number: Member, clues: Iterable[str]) -> None:
         printings: list[tuple[float, int | None]] = [(number.scaled, None), *roundings(number)]
-        for clue in clues:
-            for value, places in printings:
-                items = self._items.setdefault((value, places, clue), {})
+        wanted = [self._items[printing] for printing in printings if printing in self._items]
+        for clue in clues if wanted else ():
+            for by_clue in wanted:
+                items = by_clue.setdefault(clue, {})
                 if len(items) < MOST_CANDIDATES:
                     items[id(item)] = item
 
@@ -46,6 +51,7 @@ class NumberIndex(Generic[T]):
 
     def _find(self, quote: Member, places: int | None) -> list[T]:
         found: dict[int, T] = {}
-        for clue in cited_clues(quote):
-            found |= self._items.get((quote.scaled, places, clue), {})
+        if by_clue := self._items[quote.scaled, places]:
+            for clue in cited_clues(quote):
+                found |= by_clue.get(clue, {})
         return list(found.values())

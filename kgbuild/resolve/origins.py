@@ -24,7 +24,7 @@ def find_origins(members: Sequence[Member]) -> dict[str, Member]:
     quotes = [member for member in members if is_quote(member)]
     if not quotes or len({member.paper_id for member in members}) == 1:
         return {}
-    originals: NumberIndex[Member] = NumberIndex()
+    originals: NumberIndex[Member] = NumberIndex(quotes)
     for member in members:
         if not is_quote(member):
             originals.add(member, member, own_clues(member))

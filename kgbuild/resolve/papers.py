@@ -7,35 +7,39 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from kgbuild.resolve.citations import update_citations_of
-from kgbuild.resolve.identity import group_copies, ids_of, is_revision, profile_of, same_paper
-from kgbuild.resolve.keys import digest
+from kgbuild.resolve.identity import group_copies, ids_of, is_revision, same_paper
 from kgbuild.resolve.linker import Linker
+from kgbuild.resolve.prepare import Prepared, prepare
 from kgbuild.resolve.publish import publish
-from kgbuild.store.copies import Key, assign_copies, find_copies, pack, put_copy
+from kgbuild.store.copies import Key, assign_copies, find_copies, put_copy
 from kgbuild.store.corrections import put_removed, removed_profiles
 from kgbuild.store.papers import delete_paper, drop_alias, pass_aliases, put_aliases
 from kgbuild.store.records import Copy, Profile, ReadPaper, Source
+from kgbuild.store.rows import PaperRows
 from kgbuild.store.sources import delete_source, put_source, skip_source
 from kgbuild.store.writer import Store
 
 
 def save_paper(
-    store: Store, source: Source, paper: ReadPaper, linker: Linker, also_at: Iterable[str] = ()
+    store: Store,
+    source: Source,
+    paper: ReadPaper | Prepared,
+    linker: Linker,
+    also_at: Iterable[str] = (),
 ) -> str | None:
     """Store what was read from one source, in one transaction, and return the paper's ID.
 
     A paper that the user has removed is not stored: its source is skipped, and None is returned.
     `also_at` has other paths under which this source may be known, such as its main file's.
     """
-    if paper.linked is None:
-        paper = replace(paper, linked=linker.link(paper.document, paper.extraction))
-    sha256 = source.sha256 or digest(pack(paper.document).hex(), length=64)
-    profile = profile_of(paper.document, sha256, source.format)
+    if isinstance(paper, ReadPaper):
+        paper = prepare(paper, source.sha256, source.format, linker)
+    profile = paper.profile
     with store.transaction():
         earlier = find_copies(store, "source_path", source.path)
         moved = [
             twin
-            for twin in find_copies(store, "sha256", sha256)
+            for twin in find_copies(store, "sha256", profile.sha256)
             if twin.source_path != source.path and not Path(twin.source_path).exists()
             if same_paper(twin.profile, profile) and Path(source.path).exists()
         ]
@@ -58,8 +62,8 @@ def save_paper(
 
         was = next((old.paper_id for old in gone if is_revision(old.profile, profile)), None)
         copy = Copy(source.path, was, profile)
-        put_copy(store, copy, paper)
-        return regroup(store, linker, [copy], gone, {source.path: paper})[source.path]
+        put_copy(store, copy, paper.packed)
+        return regroup(store, linker, [copy], gone, {source.path: paper.rows})[source.path]
 
 
 def skip_removed(store: Store, correction_id: int, source_path: str, profile: Profile) -> None:
@@ -91,7 +95,7 @@ def regroup(
     linker: Linker,
     added: Sequence[Copy] = (),
     gone: Sequence[Copy] = (),
-    at_hand: Mapping[str, ReadPaper] | None = None,
+    at_hand: Mapping[str, PaperRows] | None = None,
 ) -> dict[str, str]:
     """Rebuild the papers that a change of copies touches. Returns their IDs by source path."""
     copies = _connected(store, added, gone)

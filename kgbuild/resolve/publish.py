@@ -3,21 +3,20 @@
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from kgbuild.document import Document
-from kgbuild.extraction import Extraction
-from kgbuild.resolve.citations import reference_row
+from msgspec.structs import replace
+
+from kgbuild.resolve.citations import with_cited_papers
 from kgbuild.resolve.corrected import apply_corrections
-from kgbuild.resolve.entities import Uses
 from kgbuild.resolve.identity import best_first
 from kgbuild.resolve.linker import Linker
 from kgbuild.resolve.naming import Naming
-from kgbuild.resolve.results import identify, result_row
-from kgbuild.result import Name
+from kgbuild.resolve.prepare import paper_rows
+from kgbuild.resolve.results import identify
 from kgbuild.store.copies import find_copies, load_copy
 from kgbuild.store.corrections import corrections_of, put_matches
-from kgbuild.store.papers import delete_paper, put_paper, put_results
-from kgbuild.store.records import Copy, ReadPaper, entity_id
-from kgbuild.store.rows import MentionRow, PaperRow, RelationRow
+from kgbuild.store.papers import delete_paper, put_paper
+from kgbuild.store.records import Copy
+from kgbuild.store.rows import PaperRow, PaperRows
 from kgbuild.store.writer import Store
 
 T = TypeVar("T")
@@ -35,35 +34,24 @@ def publish(
     linker: Linker,
     paper_id: str,
     copies: Sequence[Copy],
-    paper: ReadPaper | None = None,
+    rows: PaperRows | None = None,
 ) -> None:
-    """Write the rows of a paper that has none. `copies` has the best first, and `paper` is that."""
-    paper = paper or load_copy(store.connection, copies[0].source_path)
-    document, extraction = paper.document, paper.extraction
-    linked = paper.linked or linker.link(document, extraction)
-    naming = Naming(store, linker)
+    """Write the rows of a paper that has none.
 
+    `copies` has the best first. `rows` were prepared from that one, and are used if they hold.
+    """
+    naming, corrections = Naming(store, linker), corrections_of(store, paper_id)
+    if rows is None or rows.paper_id != paper_id or corrections or naming.has_merges:
+        paper = load_copy(store.connection, copies[0].source_path)
+        linked = paper.linked or linker.link(paper.document, paper.extraction)
+        results = identify(linked.results, copies[0].profile)
+        results, matches = apply_corrections(results, corrections, paper.document, naming)
+        put_matches(store, paper_id, matches)
+        names = [naming.merged(name) for name in linked.names]
+        rows = paper_rows(paper_id, paper, results, names, linked.version)
+    rows = replace(rows, references=with_cited_papers(store, rows.references))
     authors = _first(copy.profile.authors for copy in copies) or ()
-    put_paper(store, _paper_row(paper_id, copies, authors, linked.version), authors, document)
-
-    results = identify(linked.results, copies[0].profile)
-    results, matches = apply_corrections(results, corrections_of(store, paper_id), document, naming)
-    put_matches(store, paper_id, matches)
-
-    names = [naming.merged(name) for name in linked.names]
-    uses = Uses(paper_id)
-    uses.add_extraction(extraction, names)
-    uses.add_results(item.result for item in results)
-    captions = {table.table_id: table.caption for table in document.tables}
-    put_results(
-        store,
-        [result_row(item, paper_id, captions) for item in results],
-        uses.rows(),
-        [reference_row(store, paper_id, reference) for reference in document.references],
-    )
-    mentions = _mention_rows(paper_id, document, extraction, names, uses.salient)
-    store.insert_rows("mention_rows", mentions, on="IGNORE")
-    store.insert_rows("relation_rows", _relation_rows(paper_id, extraction, names), on="IGNORE")
+    put_paper(store, _paper_row(paper_id, copies, authors, rows.link_version), authors, rows)
 
 
 def _paper_row(
@@ -87,43 +75,3 @@ def _paper_row(
 
 def _first(values: Iterable[T | None]) -> T | None:
     return next(filter(None, values), None)
-
-
-def _mention_rows(
-    paper_id: str,
-    document: Document,
-    extraction: Extraction,
-    names: Sequence[Name],
-    salient: set[str],
-) -> list[MentionRow]:
-    ids = [entity_id(name) for name in names]
-    return [
-        MentionRow(
-            paper_id,
-            mention.section,
-            mention.start,
-            mention.end,
-            document.sections[mention.section].text[mention.start : mention.end],
-            names[mention.entity].type,
-            ids[mention.entity],
-            ids[mention.entity] in salient,
-        )
-        for mention in extraction.mentions
-    ]
-
-
-def _relation_rows(
-    paper_id: str, extraction: Extraction, names: Sequence[Name]
-) -> list[RelationRow]:
-    """The surest first: of relations that linking has made equal, the first is kept."""
-    return [
-        RelationRow(
-            paper_id,
-            entity_id(names[relation.task]),
-            entity_id(names[relation.dataset]),
-            entity_id(names[relation.metric]),
-            entity_id(names[relation.method]),
-            round(relation.confidence, 4),
-        )
-        for relation in sorted(extraction.relations, key=lambda relation: -relation.confidence)
-    ]

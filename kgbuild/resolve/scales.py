@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import lru_cache
 from statistics import median
 
 from kgbuild.store.rows import Member
@@ -20,6 +21,7 @@ _IS_A_SHARE = re.compile(
     r"\b(?:accuracy|f1|precision|recall|m?ap|m?iou|auc|em|bleu|rouge|meteor|mrr|hits|ndcg|dice"
     r"|pearson|spearman|mcc|nmi|pass|[lu]as|success)\b"
 )
+_DECIMAL = re.compile(r"\d*\.\d+")
 
 
 def higher_is_better(members: Sequence[Member]) -> bool:
@@ -93,11 +95,15 @@ def _count_papers(tables: Sequence[Sequence[Member]]) -> int:
 
 def printed_decimals(member: Member) -> int:
     """How many decimals were printed: 2 for 91.20, though its value is 91.2."""
-    least = max(0, -int(Decimal(repr(member.value)).normalize().as_tuple().exponent))
-    for number in re.findall(r"\d*\.\d+", member.printed):
-        if float(number) == abs(member.value):
+    return _decimals_in(member.printed, member.value)
+
+
+@lru_cache(maxsize=1 << 14)
+def _decimals_in(printed: str, value: float) -> int:
+    for number in _DECIMAL.findall(printed):
+        if float(number) == abs(value):
             return len(number.partition(".")[2])
-    return least
+    return max(0, -int(Decimal(repr(value)).normalize().as_tuple().exponent))
 
 
 def _shift(members: Sequence[Member], places: int) -> None:

@@ -7,14 +7,14 @@ from msgspec.structs import astuple, replace
 
 from kgbuild.errors import KgbuildError
 from kgbuild.resolve.boards import resolve_family
-from kgbuild.resolve.entities import resolve_entity
+from kgbuild.resolve.entities import resolve_entities
 from kgbuild.resolve.imported import publish_imported
 from kgbuild.resolve.linker import Linker
 from kgbuild.resolve.publish import republish
 from kgbuild.store.boards import load_family, replace_boards, resolved_fields, update_members
 from kgbuild.store.copies import load_copy, put_linked
 from kgbuild.store.entities import replace_ito_edges
-from kgbuild.store.papers import stale_papers
+from kgbuild.store.papers import entities_used_by, stale_papers
 from kgbuild.store.records import Linked
 from kgbuild.store.rows import IMPORTED
 from kgbuild.store.sources import set_error
@@ -22,7 +22,7 @@ from kgbuild.store.writer import Pending, Store
 
 Progress = Callable[[int, int], None]
 
-_BATCH = 500  # families or entities in one transaction
+_BATCH = 500  # families in one transaction
 
 
 def refresh(store: Store, linker: Linker | None = None, progress: Progress | None = None) -> int:
@@ -81,14 +81,16 @@ def settle(store: Store, linker: Linker) -> None:
         for family in families:
             _redo_family(store, family)
 
-    def redo_entities(entity_ids: list[str]) -> None:
-        for entity_id in entity_ids:
-            resolve_entity(store, linker.catalog, entity_id)
-        store.record_changes("entity", entity_ids)
+    def list_entities(paper_ids: list[str]) -> None:
+        used = {id_ for paper_id in paper_ids for id_ in entities_used_by(store, paper_id)}
+        store.postpone("entity", sorted(used))
 
     _work_off(store, "paper", 10, redo_papers)
     _work_off(store, "family", _BATCH, redo_families)
-    _work_off(store, "entity", _BATCH, redo_entities)
+    _work_off(store, "uses", _BATCH, list_entities)
+    _work_off(
+        store, "entity", 10 * _BATCH, lambda ids: resolve_entities(store, linker.catalog, ids)
+    )
 
 
 def _work_off(store: Store, kind: Pending, batch: int, redo: Callable[[list[str]], None]) -> None:

@@ -11,7 +11,7 @@ from msgspec import msgpack
 from kgbuild.document import Document
 from kgbuild.errors import KgbuildError
 from kgbuild.extraction import Extraction
-from kgbuild.store.records import Copy, Linked, Profile, ReadPaper
+from kgbuild.store.records import Copy, Linked, Packed, Profile, ReadPaper
 from kgbuild.store.writer import Store
 
 T = TypeVar("T")
@@ -31,12 +31,21 @@ def load_document(connection: sqlite3.Connection, paper_id: str) -> Document:
 
 
 def load_copy(connection: sqlite3.Connection, source_path: str) -> ReadPaper:
+    packed = load_packed(connection, source_path)
+    return ReadPaper(
+        unpack(packed.document, Document),
+        unpack(packed.extraction, Extraction),
+        unpack(packed.linked, Linked),
+    )
+
+
+def load_packed(connection: sqlite3.Connection, source_path: str) -> Packed:
     row = connection.execute(
         "SELECT document, extraction, linked FROM copies WHERE source_path = ?", [source_path]
     ).fetchone()
     if row is None:
         raise KgbuildError(f"No paper was read from {source_path}.")
-    return ReadPaper(unpack(row[0], Document), unpack(row[1], Extraction), unpack(row[2], Linked))
+    return Packed(*row)
 
 
 def find_copies(store: Store, key: Key, value: str | None) -> list[Copy]:
@@ -54,7 +63,7 @@ def _unpack_profile(blob: bytes) -> Profile:
     return unpack(blob, Profile)
 
 
-def put_copy(store: Store, copy: Copy, paper: ReadPaper) -> None:
+def put_copy(store: Store, copy: Copy, packed: Packed) -> None:
     profile = copy.profile
     row = {
         "source_path": copy.source_path,
@@ -64,9 +73,9 @@ def put_copy(store: Store, copy: Copy, paper: ReadPaper) -> None:
         "doi": profile.doi,
         "title_key": profile.title_key,
         "profile": pack(profile),
-        "linked": pack(paper.linked),
-        "extraction": pack(paper.extraction),
-        "document": pack(paper.document),
+        "linked": packed.linked,
+        "extraction": packed.extraction,
+        "document": packed.document,
     }
     store.insert("copies", list(row), [list(row.values())], on="REPLACE")
 

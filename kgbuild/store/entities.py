@@ -1,6 +1,8 @@
 """Entities, with what the catalog says of them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
 
 from msgspec import Struct
 
@@ -27,58 +29,83 @@ class EntityFacts(Struct):
     tasks: Sequence[Name]
 
 
-def namings(store: Store, id_: str) -> list[Use]:
+def namings(store: Store, ids: Sequence[str]) -> dict[str, list[Use]]:
+    """By entity, the commonest first."""
     rows = store.connection.execute(
-        "SELECT name, pwc_id, wordings, sum(paper_id != '') FROM entity_uses WHERE entity_id = ?"
-        " GROUP BY 1, 2, 3 ORDER BY 4 DESC, 1, 2, 3",
-        [id_],
+        "SELECT entity_id, name, pwc_id, wordings, sum(paper_id != '') FROM entity_uses"
+        f" WHERE entity_id IN ({_marks(ids)}) GROUP BY 1, 2, 3, 4 ORDER BY 1, 5 DESC, 2, 3, 4",
+        ids,
     )
-    return [Use(*row) for row in rows]
+    return {id_: [Use(*row[1:]) for row in uses] for id_, uses in groupby(rows, itemgetter(0))}
 
 
-def put_entity(store: Store, facts: EntityFacts) -> None:
-    name, id_, execute = facts.name, entity_id(facts.name), store.connection.execute
-    first_path = facts.ito_paths[0][0] if facts.ito_paths else None
-    execute(
+def put_entities(store: Store, entities: Mapping[str, EntityFacts]) -> None:
+    """Complete the rows that `put_results` began. `entities` is by ID."""
+    ids = list(entities)
+    store.connection.executemany(
         "UPDATE entity_rows SET name = ?, pwc_id = ?, ito_path = ?, papers = ? WHERE entity_id = ?",
-        [name.name, name.pwc_id, first_path, facts.papers, id_],
+        [
+            (facts.name.name, facts.name.pwc_id, _first_path(facts), facts.papers, id_)
+            for id_, facts in entities.items()
+        ],
     )
-    (rowid,) = store.column("SELECT id FROM entity_rows WHERE entity_id = ?", id_)
-    indexed = execute("SELECT name, wordings FROM entity_search WHERE rowid = ?", [rowid])
-    if indexed.fetchone() != (name.name, facts.wordings):
-        store.insert(
-            "entity_search",
-            ("rowid", "entity_id", "type", "name", "wordings", "forms"),
-            [(rowid, id_, name.type, name.name, facts.wordings, facts.forms)],
-            on="REPLACE",
-        )
-    if name.type != "method":
-        _delete_catalog_facts(store, id_)
-    if facts.ito_paths:
-        store.insert(
-            "ito_path_rows",
-            ("entity_id", "position", "path", "ito_id"),
-            [(id_, position, *path) for position, path in enumerate(facts.ito_paths)],
-        )
-    if facts.tasks:
-        store.insert(
-            "dataset_tasks",
-            ("dataset_id", "task_id", "task", "pwc_task"),
-            [(id_, entity_id(task), task.name, task.pwc_id) for task in facts.tasks],
-            on="IGNORE",
-        )
+    _delete_catalog_facts(store, ids)
+    store.insert(
+        "ito_path_rows",
+        ("entity_id", "position", "path", "ito_id"),
+        [
+            (id_, position, *path)
+            for id_, facts in entities.items()
+            for position, path in enumerate(facts.ito_paths)
+        ],
+    )
+    store.insert(
+        "dataset_tasks",
+        ("dataset_id", "task_id", "task", "pwc_task"),
+        [
+            (id_, entity_id(task), task.name, task.pwc_id)
+            for id_, facts in entities.items()
+            for task in facts.tasks
+        ],
+        on="IGNORE",
+    )
+    # In the order of the rowids: at each step back, the full-text index writes itself out.
+    indexed = store.connection.execute(
+        "SELECT e.id, e.entity_id, s.name, s.wordings"
+        " FROM entity_rows e LEFT JOIN entity_search s ON s.rowid = e.id"
+        f" WHERE e.entity_id IN ({_marks(ids)}) ORDER BY e.id",
+        ids,
+    ).fetchall()
+    store.insert(
+        "entity_search",
+        ("rowid", "entity_id", "type", "name", "wordings", "forms"),
+        [
+            (rowid, id_, facts.name.type, facts.name.name, facts.wordings, facts.forms)
+            for rowid, id_, name, wordings in indexed
+            if (name, wordings) != ((facts := entities[id_]).name.name, facts.wordings)
+        ],
+        on="REPLACE",
+    )
+
+
+def _first_path(facts: EntityFacts) -> str | None:
+    return facts.ito_paths[0][0] if facts.ito_paths else None
+
+
+def _marks(values: Sequence[object]) -> str:
+    return ", ".join("?" * len(values))
 
 
 def delete_entity(store: Store, id_: str) -> None:
     for rowid in store.column("SELECT id FROM entity_rows WHERE entity_id = ?", id_):
         store.delete("entity_search", "rowid", rowid)
     store.delete("entity_rows", "entity_id", id_)
-    _delete_catalog_facts(store, id_)
+    _delete_catalog_facts(store, [id_])
 
 
-def _delete_catalog_facts(store: Store, id_: str) -> None:
-    store.delete("ito_path_rows", "entity_id", id_)
-    store.delete("dataset_tasks", "dataset_id", id_)
+def _delete_catalog_facts(store: Store, ids: Sequence[str]) -> None:
+    for table, column in (("ito_path_rows", "entity_id"), ("dataset_tasks", "dataset_id")):
+        store.connection.execute(f"DELETE FROM {table} WHERE {column} IN ({_marks(ids)})", ids)
 
 
 def replace_ito_edges(store: Store, edges: Iterable[Sequence[str | None]]) -> None:

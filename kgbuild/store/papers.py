@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from kgbuild.document import Document, Table
-from kgbuild.store.rows import IMPORTED, EntityUse, PaperRow, ReferenceRow, ResultRow
+from kgbuild.store.rows import IMPORTED, EntityUse, PaperRow, PaperRows, ReferenceRow, ResultRow
 from kgbuild.store.writer import Store
 
 _TABLES_BY_PAPER = (
@@ -18,60 +17,42 @@ _TABLES_BY_PAPER = (
 _REFERENCE_COLUMNS = ReferenceRow.__struct_fields__
 
 
-def put_paper(store: Store, paper: PaperRow, authors: Sequence[str], document: Document) -> None:
-    """Add the paper's metadata, text and tables."""
+def put_paper(store: Store, paper: PaperRow, authors: Sequence[str], rows: PaperRows) -> None:
     paper_id, execute = paper.paper_id, store.connection.execute
     store.insert_rows("paper_rows", [paper])
-    abstract = " ".join(part.text for part in document.sections if part.kind == "abstract")
-    execute(
-        "INSERT INTO paper_search (rowid, paper_id, title, authors, abstract)"
-        " SELECT id, paper_id, title, authors, ? FROM paper_rows WHERE paper_id = ?",
-        [abstract, paper_id],
-    )
     store.insert(
         "paper_authors",
         ("paper_id", "position", "name"),
         [(paper_id, position, name) for position, name in enumerate(authors)],
     )
     store.insert(
-        "sections",
-        ("paper_id", "section", "heading", "level", "kind", "text"),
-        [
-            (paper_id, index, section.heading, section.level, section.kind, section.text)
-            for index, section in enumerate(document.sections)
-        ],
+        "sections", ("paper_id", "section", "heading", "level", "kind", "text"), rows.sections
+    )
+    store.insert(
+        "paper_tables",
+        ("paper_id", "table_id", "number", "caption", "notes", "section", "page"),
+        rows.tables,
+    )
+    store.insert("cell_rows", ("paper_id", "table_id", "row", "col", "text", "bold"), rows.cells)
+    store.insert_rows("mention_rows", rows.mentions, on="IGNORE")
+    store.insert_rows("relation_rows", rows.relations, on="IGNORE")
+    put_results(store, paper_id, rows.results, rows.uses, rows.references)
+    execute(
+        "INSERT INTO paper_search (rowid, paper_id, title, authors, abstract)"
+        " SELECT id, paper_id, title, authors, ? FROM paper_rows WHERE paper_id = ?",
+        [rows.abstract, paper_id],
     )
     execute(
         "INSERT INTO section_search (rowid, text)"
         " SELECT id, text FROM sections WHERE paper_id = ? ORDER BY id",
         [paper_id],
     )
-    for table in document.tables:
-        _put_table(store, paper_id, table)
     store.record_changes("paper", [paper_id])
-
-
-def _put_table(store: Store, paper_id: str, table: Table) -> None:
-    page = next((cell.box.page for cell in table.cells if cell.box), None)
-    store.insert(
-        "paper_tables",
-        ("paper_id", "table_id", "number", "caption", "notes", "section", "page"),
-        [(paper_id, table.table_id, table.number, table.caption, table.notes, table.section, page)],
-    )
-    store.insert(
-        "cell_rows",
-        ("paper_id", "table_id", "row", "col", "text", "bold"),
-        [
-            (paper_id, table.table_id, row, col, cell.text, cell.bold)
-            for row, cells in enumerate(table.grid())
-            for col, cell in enumerate(cells)
-            if cell
-        ],
-    )
 
 
 def put_results(
     store: Store,
+    paper_id: str,
     results: Sequence[ResultRow],
     uses: Sequence[EntityUse],
     references: Sequence[ReferenceRow],
@@ -87,16 +68,19 @@ def put_results(
         on="IGNORE",
     )
     store.postpone("family", {result.family for result in results if result.family})
-    store.postpone("entity", [use.entity_id for use in uses])
+    store.postpone("uses", [paper_id])
+
+
+def entities_used_by(store: Store, paper_id: str) -> list[str]:
+    return store.column("SELECT entity_id FROM entity_uses WHERE paper_id = ?", paper_id)
 
 
 def delete_results(store: Store, paper_id: str) -> None:
     """Undo `put_results`, for a paper or for the imported scores."""
     owner = None if paper_id == IMPORTED else paper_id
     families = store.column("SELECT DISTINCT family FROM result_rows WHERE paper_id IS ?", owner)
-    entities = store.column("SELECT entity_id FROM entity_uses WHERE paper_id = ?", paper_id)
     store.postpone("family", filter(None, families))
-    store.postpone("entity", entities)
+    store.postpone("entity", entities_used_by(store, paper_id))
     store.connection.execute("DELETE FROM result_rows WHERE paper_id IS ?", [owner])
     for table in ("entity_uses", "reference_rows", "correction_matches"):
         store.delete(table, "paper_id", paper_id)

@@ -67,5 +67,13 @@ class Copy(Struct, frozen=True):
     profile: Profile
 
 
+class Packed(Struct):
+    """A `ReadPaper` as it is stored."""
+
+    document: bytes
+    extraction: bytes
+    linked: bytes
+
+
 def entity_id(name: Name) -> str:
     return f"{name.type}:{name.key}"

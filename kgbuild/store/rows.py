@@ -22,7 +22,7 @@ class PaperRow(Struct, kw_only=True):
     link_version: str
 
 
-class ReferenceRow(Struct, kw_only=True):
+class ReferenceRow(Struct, gc=False):
     paper_id: str
     key: str
     text: str
@@ -35,7 +35,7 @@ class ReferenceRow(Struct, kw_only=True):
     cited_paper_id: str | None = None
 
 
-class EntityUse(Struct):
+class EntityUse(Struct, gc=False):
     entity_id: str
     paper_id: str
     name: str
@@ -53,7 +53,6 @@ class MentionRow(Struct, gc=False):
     text: str
     type: str
     entity_id: str
-    salient: bool
 
 
 class RelationRow(Struct):
@@ -65,7 +64,7 @@ class RelationRow(Struct):
     confidence: float
 
 
-class ResultRow(Struct, kw_only=True, gc=False):
+class ResultRow(Struct, gc=False):
     result_id: str
     paper_id: str | None
     task: str | None
@@ -109,6 +108,22 @@ class ResultRow(Struct, kw_only=True, gc=False):
     family: str | None
     split: Split | None
     scaled: float
+
+
+class PaperRows(Struct, kw_only=True):
+    """What one copy of a paper gives, with nothing in it yet that takes another paper to know."""
+
+    paper_id: str
+    link_version: str
+    abstract: str
+    sections: list[tuple[object, ...]]  # these three are plain, for speed: the columns in order
+    tables: list[tuple[object, ...]]
+    cells: list[tuple[object, ...]]
+    results: list[ResultRow]
+    uses: list[EntityUse]
+    references: list[ReferenceRow]
+    mentions: list[MentionRow]
+    relations: list[RelationRow]
 
 
 class Member(Struct, gc=False):

@@ -22,7 +22,7 @@ from kgbuild.store.connection import (
 )
 
 Changed = Literal["paper", "board", "entity", "ito"]
-Pending = Literal["paper", "family", "entity"]
+Pending = Literal["paper", "family", "uses", "entity"]  # "uses": all the entities of a paper
 
 # SQLite cannot be interrupted while it waits for a lock, so it waits in slices and Ctrl-C works.
 _WAIT_SLICE_MS = 200

@@ -6,7 +6,7 @@ CREATE TABLE "_sqlite_migrations" (
    "name" TEXT,
    "applied_at" TEXT
 );
-INSERT INTO _sqlite_migrations ("id", "migration_set", "name", "applied_at") VALUES (1, 'kgbuild', 'create_schema', '2027-01-02 10:42:21.156636+00:00');
+INSERT INTO _sqlite_migrations ("id", "migration_set", "name", "applied_at") VALUES (1, 'kgbuild', 'create_schema', '2027-01-02 11:19:50.340701+00:00');
 CREATE UNIQUE INDEX "idx__sqlite_migrations_migration_set_name"
     ON "_sqlite_migrations" ("migration_set", "name");
 CREATE TABLE source_rows (
@@ -37,7 +37,7 @@ CREATE TABLE copies (
     extraction BLOB NOT NULL,
     document BLOB NOT NULL
 );
-INSERT INTO copies ("source_path", "paper_id", "sha256", "arxiv_id", "doi", "title_key", "profile", "linked", "extraction", "document") VALUES ('/papers/ash.tex', 'sha:87780433566ba4db', '87780433566ba4db289ed61341fddf78b8c8411294f99ed5a4119c1c0a97272b', NULL, NULL, 'ashnetafictionalclassifier', X'78013DCC314EC33014C6F181032071821CA1499CC466A24262E40AE1397EC6166E52F939557B02589050AF004D80811931402406B6EC887B301321C1F8E9FFD377DD918124CB3F8F7851F0194BD32CCF253025132E50E571CA62AD942EB8E41567719C08A6C554329886A8E26A06A2488A4476BAF10B083B0701D7BB6083C3D73999530C87D13C3AB155B04D0D2E3A764064B545FFF08BCA0BDCBC00991A03E83F55FDA31EDA601A4F37771B043FDC835FDB5569D5D0AFD0D37439DCAAC60EFDD27820A4EDD8EE0F57E3F35EC9FABA5DC8C96CC7CBAF8FA7F1FB6CF9F66880CA00D221BD770EEBF3600E7E00719F690C', X'7801E5533D8B144110BDD3FF2082892088C92DBBEA0517E972201C888881221C0C3D3DB53BCDCE748FDD3D37B7B1068281A73FE1E6D30F44F442836636BCD4584C4D0573AB6766F75C5610F13227EAAAEA7A5DAFDE9BC7E51E48C504AF44AC3DA2C12B25A838D0EAE5333C118FF1F197B50BF91E096238BE79FFD3951FF5F3DD32928CE3DD7CABDFDBBA5EA8C8DE34AF34511347C3BE366F118A28D04D546DEFDC1ADEDB18F4DF84A025A36D7248692C099DDAA42FBC26593C84E40EE8A24DCD2315BB08657215054C671A942E31D6389929222249A8CC7B9F8D7D900E538E8B2590A6627C0452827790491140F12816387045DC8068A45BE794616C2A8D19709877A807A914C97A4A45B08EF8D4DE329502E4C929980C5FD26BA92BF64DE68AC0ABDFE1C538E48E8FD471852FAA05218459643B0E995DCD934C4F23688EE904A61F5948C64003A2141B31DA8C957112C2D18E2D5CDC5EAA14514271CCA3A66963B9ABECB6DD3E308FEC1B2565232207FD0677A14387553545D4C5EE1B7569DBBBC07657A4D3A869FF701724C575D8D9A8C0D552DD01994EB0130014D40214534838E8A67DAE66CBC314ABAAAE88382B02C627E0CD2ABB643C43FD9A0A3E629E95E4F8C6D7DBFC7C7EF6F2EF8CFAE0D235FB9D18F56A6F73F3148D3A54FE2F46EDA2554A7F6FD45424FC8F2E3D73DA2E6D09FCAF2E25CA5FB8B493F29F5C3A5B7269FDFD73EFDBB9A7B9FDB5D5C14F8484692C', X'78016B5E919B9A5792999F573C6105885192995A3C6165516A4E22441000F6E00ED0', X'780155903D4EC3401046634E32A2C78A112942B78A148922296810155AAF07BCCAB26BED8C15A82D0E90861E123B5B7300EEC16D88EDC4826EF4E6E99B9FAA66CD06BF05E54BE46B1030D78AB5B3D2C0CC4822FDA8D107C20ED2A6DAE728336D9F824889BD54BC637CE1AF3B84C2BBC211421F15EF56DA66411EAD86656A90366FA12B1E74F6C949ADD0187AAFBA8866819CBB6CEBDD7AB455CE8C7A1C8452E561CEEBD0888EFE3DAE0F2BB738FAE3D7D3713CBD1AE849EE976AF1D93FF9329E4C061A35B67C4ED17F247B258BF60B3FE7A7F1E02C708E30BB998BDB8B640C8CC440C871EDCBF6B2E817E8B48792');
+INSERT INTO copies ("source_path", "paper_id", "sha256", "arxiv_id", "doi", "title_key", "profile", "linked", "extraction", "document") VALUES ('/papers/ash.tex', 'sha:87780433566ba4db', '87780433566ba4db289ed61341fddf78b8c8411294f99ed5a4119c1c0a97272b', NULL, NULL, 'ashnetafictionalclassifier', X'78013DCC314EC33014C6F181032071821CA1499CC466A24262E40AE1397EC6166E52F939557B02589050AF004D80811931402406B6EC887B301321C1F8E9FFD377DD918124CB3F8F7851F0194BD32CCF253025132E50E571CA62AD942EB8E41567719C08A6C554329886A8E26A06A2488A4476BAF10B083B0701D7BB6083C3D73999530C87D13C3AB155B04D0D2E3A764064B545FFF08BCA0BDCBC00991A03E83F55FDA31EDA601A4F37771B043FDC835FDB5569D5D0AFD0D37439DCAAC60EFDD27820A4EDD8EE0F57E3F35EC9FABA5DC8C96CC7CBAF8FA7F1FB6CF9F66880CA00D221BD770EEBF3600E7E00719F690C', X'7801E5533D6FD340186EF90B303220B1B0A44A800E9D20AA04EA8210031512927539BF8E4FB1EFCCDDB94966D81828DD58B1631F9F42D00589E148C64AFC0484D819599878CF7652A22031B41B9EEEFD7ADE8FE7F1C3720FA462821B916A9F68F04B092A8DB43A788C2FE233DEFFBA767EB247A2148EAEDFFD74E9E7F4C9FD32918C63EE64ABBDB175B55089CBB42F3451034FC348DBD7084514E8CA32DB3B37BA775A9DF6AB18B464B47676294D25A163E70C855F398B7B30BC05BAA85D734BA53D84B21395444CE71A942ED1D638992D122249ACECBB90F543901E535E0F4320AD613C0029C1DF7F238200BD9C86319183692E4504C58354E0FC86F422A271FBE98432B4ADD1E8018FF9CF75279362B89E5111AD633BEAB2AC51806B730A36C7C67A2DEB8991CD7B22F2A76F31318DB917E225F0A24FCD623F8459789B957277A947B91E27503DB3018C3FB098F48146442916305A8D957312C3E18E0B5CD85E8A14C990E2988755516BB9AA6C8E5F37985BAE4749594064A75DE12E6869B04C15449ADCF991A6BABC315CB5210D6555F9FBDB20299EC3CD46055E9AEA06C836FC1D0320BF0EA018C39083AECAE7E4D67BD86295E4154E6745C4F800FC997147C6374C5F52C103E63B4A8EAE7DFB78EE57EBCBE86FBADDBD78C57DC7BABDBCB1B9798ABAEDAAF00FDD36D6EA4A27D66D2686FC9FA23D73DAA2ADF7F95F454B54B8106DC3EC89443B5B12EDE76737BF9FFDB13B717FBADAFF0D6AB177CD', X'78016B5E919B9A5792999F573C6105885192995A3C6165516A4E22441000F6E00ED0', X'780155903D4EC3401046634E32A2C78A112942B78A148922296810155AAF07BCCAB26BED8C15A82D0E90861E123B5B7300EEC16D88EDC4826EF4E6E99B9FAA66CD06BF05E54BE46B1030D78AB5B3D2C0CC4822FDA8D107C20ED2A6DAE728336D9F824889BD54BC637CE1AF3B84C2BBC211421F15EF56DA66411EAD86656A90366FA12B1E74F6C949ADD0187AAFBA8866819CBB6CEBDD7AB455CE8C7A1C8452E561CEEBD0888EFE3DAE0F2BB738FAE3D7D3713CBD1AE849EE976AF1D93FF9329E4C061A35B67C4ED17F247B258BF60B3FE7A7F1E02C708E30BB998BDB8B640C8CC440C871EDCBF6B2E817E8B48792');
 CREATE INDEX copies_paper ON copies (paper_id);
 CREATE INDEX copies_sha256 ON copies (sha256);
 CREATE INDEX copies_arxiv ON copies (arxiv_id) WHERE arxiv_id IS NOT NULL;
@@ -206,13 +206,11 @@ CREATE TABLE mention_rows (
     section INTEGER NOT NULL,
     start INTEGER NOT NULL,
     "end" INTEGER NOT NULL,
+    entity_id TEXT NOT NULL, -- the key's columns come first, or SQLite 3.40's integrity_check errs
     text TEXT NOT NULL,
     type TEXT NOT NULL,
-    entity_id TEXT NOT NULL,
-    salient INTEGER NOT NULL,
     PRIMARY KEY (paper_id, section, start, "end", entity_id)
 ) WITHOUT ROWID;
-CREATE INDEX mention_rows_entity ON mention_rows (entity_id);
 CREATE TABLE relation_rows (
     paper_id TEXT NOT NULL,
     task_id TEXT NOT NULL,
@@ -271,8 +269,8 @@ CREATE TABLE result_rows (
     origin_result_id TEXT,
     entry_id TEXT          -- the result_id of the leaderboard row that this is a source of
 );
-INSERT INTO result_rows ("result_id", "paper_id", "task", "dataset", "subset", "stated_split", "metric", "method", "setting", "params", "value", "spread", "printed", "task_text", "dataset_text", "metric_text", "method_text", "role", "ablation", "headline", "confidence", "linked", "task_certain", "task_id", "dataset_id", "metric_id", "method_id", "table_id", "row", "col", "part", "page", "box", "section", "sentence", "bold", "cited_key", "higher_is_better", "corrected", "confirmed", "family", "split", "board_id", "scaled", "origin_result_id", "entry_id") VALUES ('926e46245520d191', 'sha:87780433566ba4db', 'Image Classification', 'CIFAR-10', NULL, 'test', 'Percentage correct', 'YewNet', NULL, NULL, 90.94, NULL, '90.94', NULL, 'CIFAR-10', 'Accuracy', 'YewNet', 'quoted', 0, 0, 0.5093, 1, 1, 'task:imageclassification', 'dataset:cifar10', 'metric:accuracy', 'method:yewnet', 't1', 1, 1, 0, NULL, NULL, NULL, NULL, 0, NULL, 1, 0, 0, 'a2e04e218c0a160b', 'test', '0c7ffb410d7f5e46', 90.94, NULL, '926e46245520d191');
-INSERT INTO result_rows ("result_id", "paper_id", "task", "dataset", "subset", "stated_split", "metric", "method", "setting", "params", "value", "spread", "printed", "task_text", "dataset_text", "metric_text", "method_text", "role", "ablation", "headline", "confidence", "linked", "task_certain", "task_id", "dataset_id", "metric_id", "method_id", "table_id", "row", "col", "part", "page", "box", "section", "sentence", "bold", "cited_key", "higher_is_better", "corrected", "confirmed", "family", "split", "board_id", "scaled", "origin_result_id", "entry_id") VALUES ('926f054bada1700d', 'sha:87780433566ba4db', 'Image Classification', 'CIFAR-10', NULL, 'test', 'Percentage correct', 'AshNet', NULL, NULL, 92.55, NULL, '92.55', NULL, 'CIFAR-10', 'Accuracy', 'AshNet', 'own', 0, 1, 0.148, 1, 1, 'task:imageclassification', 'dataset:cifar10', 'metric:accuracy', 'method:ashnet', 't1', 2, 1, 0, NULL, NULL, NULL, NULL, 0, NULL, 1, 0, 0, 'a2e04e218c0a160b', 'test', '0c7ffb410d7f5e46', 92.55, NULL, '926f054bada1700d');
+INSERT INTO result_rows ("result_id", "paper_id", "task", "dataset", "subset", "stated_split", "metric", "method", "setting", "params", "value", "spread", "printed", "task_text", "dataset_text", "metric_text", "method_text", "role", "ablation", "headline", "confidence", "linked", "task_certain", "task_id", "dataset_id", "metric_id", "method_id", "table_id", "row", "col", "part", "page", "box", "section", "sentence", "bold", "cited_key", "higher_is_better", "corrected", "confirmed", "family", "split", "board_id", "scaled", "origin_result_id", "entry_id") VALUES ('926e46245520d191', 'sha:87780433566ba4db', 'Image Classification', 'CIFAR-10', NULL, 'test', 'Percentage correct', 'YewNet', NULL, NULL, 90.94, NULL, '90.94', NULL, 'CIFAR-10', 'Accuracy', 'YewNet', 'quoted', 0, 0, 0.5226, 1, 1, 'task:imageclassification', 'dataset:cifar10', 'metric:accuracy', 'method:yewnet', 't1', 1, 1, 0, NULL, NULL, NULL, NULL, 0, NULL, 1, 0, 0, 'a2e04e218c0a160b', 'test', '0c7ffb410d7f5e46', 90.94, NULL, '926e46245520d191');
+INSERT INTO result_rows ("result_id", "paper_id", "task", "dataset", "subset", "stated_split", "metric", "method", "setting", "params", "value", "spread", "printed", "task_text", "dataset_text", "metric_text", "method_text", "role", "ablation", "headline", "confidence", "linked", "task_certain", "task_id", "dataset_id", "metric_id", "method_id", "table_id", "row", "col", "part", "page", "box", "section", "sentence", "bold", "cited_key", "higher_is_better", "corrected", "confirmed", "family", "split", "board_id", "scaled", "origin_result_id", "entry_id") VALUES ('926f054bada1700d', 'sha:87780433566ba4db', 'Image Classification', 'CIFAR-10', NULL, 'test', 'Percentage correct', 'AshNet', NULL, NULL, 92.55, NULL, '92.55', NULL, 'CIFAR-10', 'Accuracy', 'AshNet', 'own', 0, 1, 0.1375, 1, 1, 'task:imageclassification', 'dataset:cifar10', 'metric:accuracy', 'method:ashnet', 't1', 2, 1, 0, NULL, NULL, NULL, NULL, 0, NULL, 1, 0, 0, 'a2e04e218c0a160b', 'test', '0c7ffb410d7f5e46', 92.55, NULL, '926f054bada1700d');
 CREATE INDEX result_rows_paper ON result_rows (paper_id, cited_key);
 CREATE INDEX result_rows_family ON result_rows (family) WHERE family IS NOT NULL;
 CREATE INDEX result_rows_board ON result_rows (board_id, paper_id, method)
@@ -359,13 +357,14 @@ INSERT INTO settings ("name", "value") VALUES ('link_version', 'outdated');
 INSERT INTO settings ("name", "value") VALUES ('model', '');
 CREATE TABLE pending (kind TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (kind, id)) WITHOUT ROWID;
 CREATE TABLE revisions (revision INTEGER PRIMARY KEY, token TEXT NOT NULL);
-INSERT INTO revisions ("revision", "token") VALUES (0, '709646e504cdc600');
-INSERT INTO revisions ("revision", "token") VALUES (1, '3ad8e43d7c7a2f79');
-INSERT INTO revisions ("revision", "token") VALUES (2, '9e38a6b34698aea7');
-INSERT INTO revisions ("revision", "token") VALUES (3, 'cd7ab3fbd1c18183');
-INSERT INTO revisions ("revision", "token") VALUES (4, '11fa1a1d73946b60');
-INSERT INTO revisions ("revision", "token") VALUES (5, '718e7dd7d686ea1c');
-INSERT INTO revisions ("revision", "token") VALUES (6, 'ef607ff7ee1a5af1');
+INSERT INTO revisions ("revision", "token") VALUES (0, 'a4591f6e6aff8491');
+INSERT INTO revisions ("revision", "token") VALUES (1, 'ccd3610113b8db55');
+INSERT INTO revisions ("revision", "token") VALUES (2, 'b9aee47adec89c43');
+INSERT INTO revisions ("revision", "token") VALUES (3, 'ab1b2c5a0eb4d04c');
+INSERT INTO revisions ("revision", "token") VALUES (4, '911500bb97d98459');
+INSERT INTO revisions ("revision", "token") VALUES (5, '2050be630acd411b');
+INSERT INTO revisions ("revision", "token") VALUES (6, '9a445bf8dffd6a0c');
+INSERT INTO revisions ("revision", "token") VALUES (7, '1d39da9dcc79705e');
 CREATE TABLE changes (
     kind TEXT NOT NULL,    -- paper ('' for imported scores), board, entity, or ito (id '')
     id TEXT NOT NULL,
@@ -376,11 +375,11 @@ INSERT INTO changes ("kind", "id", "revision") VALUES ('ito', '', 3);
 INSERT INTO changes ("kind", "id", "revision") VALUES ('paper', '', 4);
 INSERT INTO changes ("kind", "id", "revision") VALUES ('board', '0c7ffb410d7f5e46', 5);
 INSERT INTO changes ("kind", "id", "revision") VALUES ('paper', 'sha:87780433566ba4db', 5);
-INSERT INTO changes ("kind", "id", "revision") VALUES ('entity', 'dataset:cifar10', 6);
-INSERT INTO changes ("kind", "id", "revision") VALUES ('entity', 'method:ashnet', 6);
-INSERT INTO changes ("kind", "id", "revision") VALUES ('entity', 'method:yewnet', 6);
-INSERT INTO changes ("kind", "id", "revision") VALUES ('entity', 'metric:accuracy', 6);
-INSERT INTO changes ("kind", "id", "revision") VALUES ('entity', 'task:imageclassification', 6);
+INSERT INTO changes ("kind", "id", "revision") VALUES ('entity', 'dataset:cifar10', 7);
+INSERT INTO changes ("kind", "id", "revision") VALUES ('entity', 'method:ashnet', 7);
+INSERT INTO changes ("kind", "id", "revision") VALUES ('entity', 'method:yewnet', 7);
+INSERT INTO changes ("kind", "id", "revision") VALUES ('entity', 'metric:accuracy', 7);
+INSERT INTO changes ("kind", "id", "revision") VALUES ('entity', 'task:imageclassification', 7);
 CREATE INDEX changes_revision ON changes (revision);
 CREATE VIEW papers AS
 SELECT paper_id, title, authors, year, arxiv_id, doi, version, source_path, sha256
@@ -403,7 +402,7 @@ SELECT entity_id, path, ito_id
 FROM ito_path_rows;
 CREATE VIEW mentions AS
 SELECT paper_id, section, start, "end", text, type, entity_id, salient
-FROM mention_rows;
+FROM mention_rows JOIN entity_uses USING (paper_id, entity_id);
 CREATE VIEW relations AS
 SELECT
     r.paper_id, t.name AS task, d.name AS dataset, m.name AS metric, a.name AS method,

@@ -201,13 +201,11 @@ CREATE TABLE mention_rows (
     section INTEGER NOT NULL,
     start INTEGER NOT NULL,
     "end" INTEGER NOT NULL,
+    entity_id TEXT NOT NULL, -- the key's columns come first, or SQLite 3.40's integrity_check errs
     text TEXT NOT NULL,
     type TEXT NOT NULL,
-    entity_id TEXT NOT NULL,
-    salient INTEGER NOT NULL,
     PRIMARY KEY (paper_id, section, start, "end", entity_id)
 ) WITHOUT ROWID;
-CREATE INDEX mention_rows_entity ON mention_rows (entity_id);
 
 CREATE TABLE relation_rows (
     paper_id TEXT NOT NULL,

@@ -25,7 +25,7 @@ FROM ito_path_rows;
 
 CREATE VIEW mentions AS
 SELECT paper_id, section, start, "end", text, type, entity_id, salient
-FROM mention_rows;
+FROM mention_rows JOIN entity_uses USING (paper_id, entity_id);
 
 CREATE VIEW relations AS
 SELECT
