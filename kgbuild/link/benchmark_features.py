@@ -5,13 +5,17 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from kgbuild.link.benchmarks import FILLER, Benchmark
+from kgbuild.link.columns import Column
 from kgbuild.link.fold import fold, split_abbreviation
-from kgbuild.link.guards import LEAST_ALIAS, dataset_fits
-from kgbuild.link.paper import Column, Paper, Passage, Place
-from kgbuild.link.priors import TOTAL, Priors
-from kgbuild.link.terms import terms
+from kgbuild.link.guards import LEAST_ALIAS, dataset_fits, difference
+from kgbuild.link.paper import Paper, Place
+from kgbuild.link.priors import Priors
+from kgbuild.link.terms import Passage, terms
 
 Row = dict[str, float]
+
+# Among the benchmarks on one dataset, how far behind the best each is in these.
+_COMPARED = ("task_vote", "task_in_abstract", "task_in_text", "rest_near", "papers", "method_vote")
 
 
 class Fit(NamedTuple):
@@ -27,12 +31,14 @@ def fitting_columns(paper: Paper, priors: Priors) -> dict[Benchmark, list[Fit]]:
     fits: dict[Benchmark, list[Fit]] = defaultdict(list)
     named_by: dict[int, dict[Benchmark, tuple[Place, str]]] = {}
     for column in paper.columns:
-        if id(column.anchors) not in named_by:
-            named_by[id(column.anchors)] = _named(paper, column, priors)
-        stated = column.dataset_cues[0] if column.first.dataset_text else ""
-        for benchmark, (place, anchor) in named_by[id(column.anchors)].items():
-            alias = priors.share(stated, benchmark.dataset)
-            if dataset_fits(paper, column, benchmark, anchor, place, alias >= LEAST_ALIAS):
+        if column.first.off_benchmark:
+            continue
+        shared = id(paper.anchors(column))
+        if shared not in named_by:
+            named_by[shared] = _named(paper, column, priors)
+        for benchmark, (place, anchor) in named_by[shared].items():
+            alias = priors.share(column.dataset_cues[0], benchmark.dataset) if column.dataset else 0
+            if dataset_fits(paper, column, benchmark, anchor, alias >= LEAST_ALIAS):
                 fits[benchmark].append(Fit(column, anchor, place, alias))
     return fits
 
@@ -40,35 +46,58 @@ def fitting_columns(paper: Paper, priors: Priors) -> dict[Benchmark, list[Fit]]:
 def _named(paper: Paper, column: Column, priors: Priors) -> dict[Benchmark, tuple[Place, str]]:
     """The benchmarks that the column's names could mean, each with its nearest, longest name."""
     named: dict[Benchmark, tuple[Place, str]] = {}
-    if column.first.dataset_text:
-        for dataset in priors.targets(column.dataset_cues[0]):
+    if column.dataset:
+        for dataset in sorted(priors.targets(column.dataset_cues[0])):
             named |= dict.fromkeys(paper.index.by_dataset.get(dataset, ()), (Place.STATED, ""))
-    for key, place in sorted(column.anchors.items(), key=lambda item: (item[1], len(item[0]))):
+    anchors = paper.anchors(column).items()
+    for key, place in sorted(anchors, key=lambda item: (item[1], len(item[0]))):
         named |= dict.fromkeys(paper.index.by_span[key], (place, key))
     return {
         benchmark: (place, key)
         for benchmark, (place, key) in named.items()
-        if place > Place.TEXT or all(word in paper.body.words for word in benchmark.rest(key))
+        if _is_plausible(paper, benchmark, place, key, priors)
     }
+
+
+def _is_plausible(
+    paper: Paper, benchmark: Benchmark, place: Place, anchor: str, priors: Priors
+) -> bool:
+    """Whether a benchmark deserves the ranker's time. ImageNet alone has over a hundred."""
+    unsaid = len(benchmark.rest(anchor) - paper.words)
+    task = terms(benchmark.task)
+    on_task = sum(word in paper.body.words for word in task) / (len(task) or 1)
+    if priors.count(f"board:{benchmark.id}") > 4 or len(paper.index.by_span.get(anchor, ())) < 4:
+        return place > Place.TEXT or (not unsaid and on_task >= 0.5)
+    return unsaid <= (place > Place.CAPTION) and on_task > (0.99 if place == Place.TEXT else 0.6)
 
 
 def benchmark_rows(paper: Paper, fits: dict[Benchmark, list[Fit]], priors: Priors) -> list[Row]:
-    votes, best_votes = _task_votes(paper, priors)
+    names = {benchmark.task for benchmark in fits}
+    by_cues = priors.votes(paper.cues, names)
+    by_abstract = priors.votes(paper.abstract_cues, names)
+    by_methods = priors.votes(paper.method_cues, names | {benchmark.id for benchmark in fits})
     tasks = {
-        task: _task_row(paper, task, priors, votes[task], best_votes[task])
-        for task in {benchmark.task for benchmark in fits}
+        task: _task_row(paper, task, priors)
+        | _tally("task", by_cues[task])
+        | _tally("abstract", by_abstract[task])
+        | _tally("method_task", by_methods[task])
+        for task in names
     }
     rows = [
-        tasks[benchmark.task] | _dataset_row(paper, benchmark, columns, priors)
+        tasks[benchmark.task]
+        | _dataset_row(paper, benchmark, columns, priors)
+        | _tally("method", by_methods[benchmark.id])
         for benchmark, columns in fits.items()
     ]
-    top_vote = max(votes.values(), default=0) or 1
+    for name in ("task_vote", "abstract_vote", "method_task_vote", "method_vote"):
+        top = max((row[name] for row in rows), default=0) or 1
+        for row in rows:
+            row[f"{name}_of_top"] = row[name] / top
     rivals: dict[str, list[Row]] = defaultdict(list)
     for row, columns in zip(rows, fits.values(), strict=True):
-        row["task_vote_of_top"] = row["task_vote"] / top_vote
         rivals[max(columns, key=lambda fit: fit.place).anchor].append(row)
     for group in rivals.values():
-        for name in ("task_vote", "task_in_abstract", "task_in_text", "rest_near", "papers"):
+        for name in _COMPARED:
             best = max(row[name] for row in group)
             for row in group:
                 row[f"{name}_behind"] = best - row[name]
@@ -76,30 +105,17 @@ def benchmark_rows(paper: Paper, fits: dict[Benchmark, list[Fit]], priors: Prior
     return rows
 
 
-def _task_votes(paper: Paper, priors: Priors) -> tuple[dict[str, float], dict[str, float]]:
-    """For each task, the sum and the greatest of its shares among the papers with each cue."""
-    votes: dict[str, float] = defaultdict(float)
-    best: dict[str, float] = defaultdict(float)
-    for cue in paper.cues:
-        targets = priors.targets(cue)
-        total = targets.get(TOTAL, 0) + 1
-        for task, count in targets.items():
-            if task != TOTAL:
-                share = count / total
-                votes[task] += share
-                best[task] = max(best[task], share)
-    return votes, best
+def _tally(name: str, shares: list[float]) -> Row:
+    return {f"{name}_vote": sum(shares), f"{name}_best_vote": max(shares, default=0)}
 
 
-def _task_row(paper: Paper, task: str, priors: Priors, vote: float, best_vote: float) -> Row:
+def _task_row(paper: Paper, task: str, priors: Priors) -> Row:
     name = (split_abbreviation(task) or (task,))[0]
     words = [word for word in terms(name) if word not in FILLER] or [task]
     phrase = "".join(terms(name))
     counts = [paper.body.words[word] for word in words]
     return {
         "task_papers": priors.count("all", task),
-        "task_vote": vote,
-        "task_best_vote": best_vote,
         "task_words": len(words),
         "task_in_title": paper.title.count(phrase) * len(words),
         "task_in_abstract": min(paper.abstract.count(phrase), 2) * len(words),
@@ -117,6 +133,7 @@ def _dataset_row(paper: Paper, benchmark: Benchmark, fits: list[Fit], priors: Pr
     best = max(fits, key=lambda fit: (fit.place, len(fit.anchor)))
     rest = benchmark.rest(best.anchor)
     nearest = [fit.column for fit in fits if fit.place == best.place]
+    sample = nearest[:: len(nearest) // 8 + 1] if rest else nearest[:1]  # for speed
     metrics = {fold("metric", metric): metric for metric in benchmark.metrics}
     cues = {column.metric_cues[0] for column in nearest}
     printed = [
@@ -138,19 +155,24 @@ def _dataset_row(paper: Paper, benchmark: Benchmark, fits: list[Fit], priors: Pr
         "place": best.place,
         "alias": max(fit.alias for fit in fits),
         "anchor_length": len(best.anchor),
+        "extra_words": difference(best.column.dataset, benchmark, best.anchor, paper.catalog)[0],
+        "own_columns": sum(
+            any(paper.readings[place].role == "own" for place in column.readings)
+            for column in nearest[:8]
+        ),
         "anchor_in_abstract": paper.abstract.count(best.anchor or whole),
         "anchor_in_title": paper.title.count(best.anchor or whole),
         "anchor_in_captions": paper.captions.count(best.anchor or whole),
         "anchor_in_text": paper.body.count(best.anchor or whole),
         "name_in_text": paper.body.count(whole),
         "rest": len(rest),
-        "rest_near": max(len(rest & column.near) for column in nearest),
-        "rest_not_near": min(len(rest - column.near) for column in nearest),
+        "rest_near": max(len(rest & column.near) for column in sample),
+        "rest_not_near": min(len(rest - column.near) for column in sample),
         "rest_not_in_caption": min(
-            len(rest - column.near - column.caption.words.keys()) for column in nearest
+            len(rest - column.near - column.caption.vocabulary) for column in sample
         ),
         "rest_rarest_word": min((paper.body.words[word] for word in rest), default=1000),
-        "rest_not_in_abstract": len(rest - paper.abstract.words.keys()),
+        "rest_not_in_abstract": len(rest - paper.abstract.vocabulary),
         "columns": len(nearest),
         "share_of_columns": len(nearest) / len(paper.columns),
         "first_table": min(paper.table_places.get(c.first.table_id or "", 99) for c in nearest),

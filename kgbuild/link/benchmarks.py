@@ -8,7 +8,6 @@ from functools import cached_property, lru_cache
 
 from kgbuild.link.catalog import Catalog
 from kgbuild.link.terms import Facets, Terms, is_number, label_facets, terms
-from kgbuild.result import Split
 
 # These say nothing about which dataset is meant.
 FILLER = frozenset(
@@ -43,12 +42,6 @@ class Benchmark:
         return _rest(self.terms, anchor)
 
 
-def stated_split(words: Terms) -> Split | None:
-    if "test" in words:
-        return "test"  # COCO's test-dev too
-    return "dev" if "dev" in words else None
-
-
 def spans(words: Terms) -> Iterator[tuple[str, int, int]]:
     """Each run of terms that could name a dataset, joined, with where it starts and ends."""
     for start, first in enumerate(words):
@@ -79,17 +72,17 @@ class BenchmarkIndex:
         for dataset, benchmarks in self.by_dataset.items():
             for key in {key for key, _, _ in spans(terms(dataset))}:
                 self.by_span[key] += benchmarks
-        self._heads = {
+        self.heads = {
             key for dataset in self.by_dataset for key in _heads(dataset, catalog.common_words)
         }
 
     def heads_in(self, words: Terms) -> set[str]:
         """The runs of up to four terms that begin some leaderboard's dataset."""
         runs: Sequence[str] = words
-        found = self._heads.intersection(runs)
+        found = self.heads.intersection(runs)
         for length in range(1, 4):
             runs = list(map(operator.add, runs, words[length:]))
-            found |= self._heads.intersection(runs)
+            found |= self.heads.intersection(runs)
         return found & self.by_span.keys()
 
 

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 
 from kgbuild.link.benchmark_features import Row
 from kgbuild.link.column_features import Option
+from kgbuild.link.columns import Column, method_cue, runs_across
 from kgbuild.link.direction import higher_is_better
 from kgbuild.link.fold import fold
-from kgbuild.link.paper import Column, Paper
+from kgbuild.link.paper import Paper
+from kgbuild.link.priors import Priors
 from kgbuild.link.terms import terms
 from kgbuild.result import Reading
 
@@ -20,7 +22,7 @@ _CAPTION_WORDS = {
     "differs": {"different", "variou", "component", "study"},
     "transfers": {"cross", "transfer", "generalization", "robustness"},
 }
-_CELLS_PER_BOARD = 5  # that the last ranker looks at
+_CELLS_PER_BOARD = 6  # that the last ranker looks at
 
 
 @dataclass(eq=False)
@@ -37,7 +39,7 @@ class Candidate:
     listed: float = 0.0  # the chance that PwC lists this very tuple for the paper
 
 
-def candidates(paper: Paper, chosen: dict[Column, Option]) -> list[Candidate]:
+def candidates(paper: Paper, chosen: dict[Column, Option], priors: Priors) -> list[Candidate]:
     boards: dict[Hashable, list[Candidate]] = defaultdict(list)
     printed = _printed_numbers(paper.abstract_text), _printed_numbers(paper.body_text)
     for column in paper.columns:
@@ -56,6 +58,9 @@ def candidates(paper: Paper, chosen: dict[Column, Option]) -> list[Candidate]:
             for place, row in _column_rows(paper, column, sign, printed)
         ]
     found = [candidate for cells in boards.values() for candidate in cells]
+    for cell in found:
+        # A method that many papers list is somebody else's.
+        cell.row["method_papers"] = priors.count(method_cue(cell.reading.method or ""))
     for cells in boards.values():
         _compare_on_board(cells)
     _compare_rows(found)
@@ -73,14 +78,14 @@ def _column_rows(
     own = [(place, reading) for place, reading in cells if reading.role == "own"]
     if not own:
         return []
-    table_id, caption = column.first.table_id or "", column.caption.words.keys()
+    table_id, caption = column.first.table_id or "", column.caption.vocabulary
     values = sorted({sign * reading.value for _, reading in own}, reverse=True)
     ranks = {value: rank for rank, value in enumerate(values)}
     others = [sign * reading.value for _, reading in cells if reading.role != "own"]
     best_other = max(others, default=None)
     shared: Row = {
         "cells": len(cells),
-        "own_cells": len(own),
+        "own_cells": len(cells) - len(others),
         "other_cells": len(others),
         "cited_cells": sum(reading.cited is not None for _, reading in cells),
         "bold_own_cells": sum(bool(reading.bold) for _, reading in own),
@@ -155,12 +160,12 @@ def _compare_on_board(cells: list[Candidate]) -> None:
         }
 
 
-def _lines(cells: list[Candidate]) -> list[list[Candidate]]:
+def lines(cells: list[Candidate]) -> list[list[Candidate]]:
     """The cells of each method in each table: its row, or its column if methods run across."""
     lines: dict[object, list[Candidate]] = defaultdict(list)
     for cell in cells:
         reading = cell.reading
-        across = any(reading.method_text == heading for heading in reading.column_headers)
+        across = runs_across(reading)
         lines[
             reading.table_id or cell.place, across, reading.col if across else reading.row
         ].append(cell)
@@ -171,7 +176,7 @@ def _compare_rows(cells: list[Candidate]) -> None:
     tables: dict[str | None, set[str | None]] = defaultdict(set)
     for cell in cells:
         tables[cell.reading.method].add(cell.reading.table_id)
-    for line in _lines(cells):
+    for line in lines(cells):
         shared = {
             "line_cells": len(line),
             "line_bold": sum(cell.row["bold"] for cell in line) / len(line),
@@ -197,7 +202,7 @@ def listing_rows(cells: list[Candidate]) -> dict[Candidate, Row]:
     """The last ranker's input, for the likeliest cells of the boards that are in the catalog."""
     line_mains = {
         cell: mean
-        for line in _lines(cells)
+        for line in lines(cells)
         for mean in [sum(cell.main for cell in line) / len(line)]
         for cell in line
     }
@@ -227,6 +232,15 @@ def listing_rows(cells: list[Candidate]) -> dict[Candidate, Row]:
 
 
 _LISTING_FEATURES = (
-    *("ablation", "bold", "other_cells", "cited_cells", "beats_others", "table", "in_appendix"),
+    *(
+        "own_cells",
+        "ablation",
+        "bold",
+        "other_cells",
+        "cited_cells",
+        "beats_others",
+        "table",
+        "in_appendix",
+    ),
     *("line_in_abstract", "line_cells", "board_rank", "caption_compares", "caption_studies"),
 )

@@ -5,15 +5,34 @@ from dataclasses import dataclass
 
 from kgbuild.link.benchmark_features import Fit, Row
 from kgbuild.link.benchmarks import FILLER, Benchmark
+from kgbuild.link.boards import board_split
+from kgbuild.link.columns import Column
 from kgbuild.link.fold import fold
-from kgbuild.link.guards import LEAST_ALIAS, MILD, board_split, measures, metric_fits
-from kgbuild.link.paper import Column, Paper
+from kgbuild.link.guards import LEAST_ALIAS, MILD, difference, measures, metric_fits, qualifiers
+from kgbuild.link.paper import Paper
 from kgbuild.link.priors import Priors
 from kgbuild.link.terms import is_number, label_facets, metric_terms, terms
 
-_LEAST_CHANCE = 0.004  # of a benchmark, for its metrics to be tried
-_MOST_BENCHMARKS = 6  # tried for one column
-_CARRIED = ("papers", "task_vote", "task_vote_of_top", "task_in_abstract", "share_of_anchor")
+_LEAST_CHANCE = 0.005  # of a benchmark, for its metrics to be tried
+_MOST_BENCHMARKS = 5  # tried for one column
+_PLACED = 0.15  # of the columns in such a place, the share that makes it a hint
+_COMPARED = (
+    "said",
+    "prior",
+    "benchmark_chance",
+    "heading_metric_alias",
+    "place",
+    "metric_by_place",
+    "method_vote",
+)
+_CARRIED = (
+    "papers",
+    "task_vote",
+    "task_vote_of_top",
+    "task_in_abstract",
+    "share_of_anchor",
+    "method_vote_of_top",
+)
 
 
 @dataclass(eq=False)
@@ -25,6 +44,14 @@ class Option:
     metric: str
     row: Row
     chance: float = 0.0
+    support: float = 0.0  # its chance, averaged with the best among columns in the same words
+
+    @property
+    def wording(self) -> object:
+        column = self.column
+        if not column.dataset or column.twins:
+            return column
+        return column.dataset_cues[0], column.metric_cues[0], column.first.subset
 
     @property
     def board(self) -> tuple[str, str, str]:
@@ -59,7 +86,9 @@ def column_options(
                 options = _options(paper, fit, benchmark, shared, priors)
                 by_column[fit.column] += options
                 tried[fit.column] += bool(options)
-    options = [option for rivals in by_column.values() for option in _unbeaten(rivals)]
+    options = [
+        option for rivals in by_column.values() for option in _unbeaten(_on_stated_task(rivals))
+    ]
     _compare(options)
     return options
 
@@ -69,14 +98,18 @@ def _options(
 ) -> list[Option]:
     column = fit.column
     options = []
+    method_vote = sum(priors.share(cue, benchmark.id) for cue in column.method_cues)
     for place, metric in enumerate(benchmark.metrics):
         key = fold("metric", metric)
         alias = priors.share(column.metric_cues[0], key)
-        if metric_fits(paper, column, benchmark, metric, alias >= LEAST_ALIAS):
+        placed = max((priors.share(cue, key) for cue in column.place_cues), default=0)
+        if metric_fits(paper, column, benchmark, metric, alias >= LEAST_ALIAS, placed >= _PLACED):
             row = shared | _row(paper, fit, benchmark, metric)
             row |= {
+                "method_vote": method_vote,
                 "metric_place": place,
                 "metric_alias": alias,
+                "metric_by_place": placed,
                 "metric_same_key": column.metric_cues[0] == f"metric:{key}",
                 "metric_share": priors.share(f"board:{benchmark.id}", metric),
                 "metric_papers": priors.count(f"board:{benchmark.id}", metric),
@@ -85,13 +118,33 @@ def _options(
                     (priors.share(cue, benchmark.dataset) for cue in column.dataset_cues), default=0
                 ),
             }
-            options.append(Option(column, benchmark, metric, row))
+            known = max((priors.share(cue, key) for cue in column.metric_cues[1:]), default=0)
+            # With no metric stated, an unknown heading may well be the metric.
+            unknown = not column.first.metric_text and row["unexplained_subset"] and known < _PLACED
+            if not unknown and not _guesses_dev(paper, row):
+                options.append(Option(column, benchmark, metric, row))
     return options
+
+
+def _guesses_dev(paper: Paper, row: Row) -> bool:
+    """An unstated split is dev only where that is the custom, and the paper speaks of one."""
+    customary = row["metric_papers"] >= 5 and "dev" in paper.words and not row["in_sentence"]
+    return bool(row["board_dev"] and not row["column_dev"] and not customary)
+
+
+def _on_stated_task(rivals: list[Option]) -> list[Option]:
+    """A column whose heading or caption names one of a dataset's tasks is on no other."""
+
+    def stated(option: Option) -> float:
+        return max(option.row["task_near"], option.row["task_in_caption"])
+
+    named = {option.benchmark.dataset for option in rivals if stated(option) == 1}
+    return [option for option in rivals if stated(option) or option.benchmark.dataset not in named]
 
 
 def _row(paper: Paper, fit: Fit, benchmark: Benchmark, metric: str) -> Row:
     column, first = fit.column, fit.column.first
-    caption = column.caption.words.keys()
+    caption = column.caption.vocabulary
     rest, theirs = benchmark.rest(fit.anchor), metric_terms(metric)
     board_words = {*benchmark.terms, *theirs, *terms(metric), *terms(benchmark.task)}
     explained = board_words | MILD | set(terms(first.dataset_text or ""))
@@ -108,7 +161,13 @@ def _row(paper: Paper, fit: Fit, benchmark: Benchmark, metric: str) -> Row:
         "rest_near": len(rest & column.near),
         "rest_in_caption": len((rest - column.near) & caption),
         "rest_unsaid": len(rest - column.near - caption),
-        "metric_stated": first.metric_text is not None,
+        "metric_stated": column.metric_text is not None,
+        "metric_hinted": len(metric_terms(first.metric_text or "") & theirs),
+        "metric_not_in_text": len(unsaid - paper.words),
+        "rest_not_in_text": len(rest - paper.words),
+        "extra_words": difference(column.dataset, benchmark, fit.anchor, paper.catalog).extra_words,
+        "twins": column.twins,
+        "twins_before": column.twins_before,
         "metric_near": len(theirs & column.near),
         "metric_in_caption": len(unsaid & caption),
         "metric_unsaid": len(unsaid - caption),
@@ -131,7 +190,7 @@ def _row(paper: Paper, fit: Fit, benchmark: Benchmark, metric: str) -> Row:
         "column_test": first.split == "test",
         "mixed": column.mixed,
         "metric_in_heading": first.metric_text in column.labels,
-        "dataset_stated": first.dataset_text is not None,
+        "dataset_stated": column.dataset is not None,
         "in_sentence": first.table_id is None,
     }
 
@@ -139,24 +198,24 @@ def _row(paper: Paper, fit: Fit, benchmark: Benchmark, metric: str) -> Row:
 def _unbeaten(rivals: list[Option]) -> list[Option]:
     """Without the boards that claim something unsaid where a sibling has what the column says.
 
-    So a column headed `CS` is never on the `CV` board.
+    So a column headed `CS` is never on the `CV` board, nor `ARC-e` on `ARC (Challenge)`.
     """
     if len(rivals) < 2:
         return rivals
-    near = rivals[0].column.near
-    words = [
-        (frozenset(option.benchmark.terms) | metric_terms(option.metric)) - MILD
-        for option in rivals
-    ]
+    column = rivals[0].column
+    initials = terms(column.first.subset or "") + terms(column.dataset or "")[1:]
+    claims = []
+    for option in rivals:
+        metric = metric_terms(option.metric)
+        words = qualifiers(metric.union(option.benchmark.terms))
+        said = {word for word in words if column.says(word) or word[0] in initials}
+        claims.append(((option.benchmark.task, measures(metric)), said, words - said))
     return [
         option
-        for option, ours in zip(rivals, words, strict=True)
-        if not any(
-            other.benchmark.task == option.benchmark.task
-            and theirs & near > ours & near
-            and theirs - near < ours - near
-            and measures(theirs) == measures(ours)
-            for other, theirs in zip(rivals, words, strict=True)
+        for option, (kind, said, unsaid) in zip(rivals, claims, strict=True)
+        if not unsaid
+        or not any(
+            kind == other and said < more and fewer < unsaid for other, more, fewer in claims
         )
     ]
 
@@ -173,7 +232,7 @@ def _compare(options: list[Option]) -> None:
         by_column[option.column].append(row)
         by_board[option.column.first.table_id, option.board].append(row)
     for rows in by_column.values():
-        for name in ("said", "prior", "benchmark_chance", "heading_metric_alias", "place"):
+        for name in _COMPARED:
             best = max(row[name] for row in rows)
             for row in rows:
                 row[f"{name}_behind"] = best - row[name]

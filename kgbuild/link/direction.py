@@ -19,7 +19,7 @@ _HIGHER = re.compile(
 
 def higher_is_better(metric: str, shown: bool | None, catalog: Catalog) -> bool | None:
     """A standard measure's own direction, else what the paper shows, else the catalog's."""
-    standard = _standard_direction(metric)
+    standard = standard_direction(metric)
     if standard is not None:
         return standard
     if shown is not None:
@@ -29,7 +29,7 @@ def higher_is_better(metric: str, shown: bool | None, catalog: Catalog) -> bool 
 
 
 @lru_cache(maxsize=1 << 12)
-def _standard_direction(metric: str) -> bool | None:
+def standard_direction(metric: str) -> bool | None:
     words = metric_words(metric)
     if words & {"per", "reduction", "improvement", "normalized", "normalised"} and len(words) > 1:
         return None  # "per-class accuracy" and "error reduction" are not errors

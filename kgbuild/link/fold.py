@@ -13,7 +13,7 @@ _ABBREVIATION = re.compile(r"(.{4,}?)\s*\(([A-Za-z][\w-]{1,11})\)")
 _ARROWS = re.compile(r"\(\s*[↑↓⇑⇓]\s*\)|[↑↓⇑⇓†‡]")
 _VERSION_MARK = re.compile(r"(?:(?<![a-z])|(?<=[a-z]{3}))v\.?(?=\d)")
 _POINT_ZERO = re.compile(r"(?<=\d)\.0(?!\d)")
-_CENTURY = re.compile(r"(?<![\d.])(?:19(?=9\d)|20(?=[0-2]\d))(?=\d\d(?![\dx]))")
+_CENTURY = re.compile(r"(?<![\d.])(?:19(?=9\d)|20(?=[0-2]\d))(?=\d\d(?![\dx]))(?<!imagenet 20)")
 _NOT_KEY = re.compile(r"(?<=\d)(\.)(?=\d)|[^a-z0-9]")
 _DATASET_NOUN = re.compile(r"^the\s+|\s+(?:data\s?sets?|benchmarks?|corpus|database)$")
 _TASK_NOUN = re.compile(r"^the\s+|\s+(?:tasks?|problems?)$")
@@ -34,10 +34,14 @@ _METRIC_WORDS = [
         ("mae", "mean absolute error"),
         ("map", "mean average precision|mean ap|m ap"),
         ("ap", "average precision"),
+        ("ap small", "ap ?s"),
+        ("ap medium", "apm"),
+        ("ap large", "ap ?l"),
         ("iou", "intersection over union|io u|iu"),
         ("miou", "mean +iou|m +iou|miu"),
         ("mrr", "mean reciprocal rank"),
-        ("mr", "mean rank"),
+        ("mr", "mean rank|mnr|meanr"),
+        ("median rank", "medr|mdr"),
         ("em", "exact match"),
         ("auc", "auroc|au roc|auc roc|roc auc|rocauc|area under (?:the )?(?:roc )?curve"),
         ("fid", "frechet inception distance"),
@@ -110,7 +114,7 @@ def split_abbreviation(wording: str) -> tuple[str, str] | None:
 
 
 def abbreviates(short: str, long: str) -> bool:
-    """Whether `short` is mostly capitals, and its letters come in `long` in order from the start."""
+    """Whether `short` has capitals, and its letters come in `long` in order from the start."""
     letters = [letter for letter in short.lower() if letter.isalnum()]
     rest = iter(long.lower())
     return (

@@ -1,82 +1,34 @@
-"""Hard rules against a link that contradicts the paper. No ranker can overrule them."""
+"""Hard rules against a link that contradicts the paper. No ranker can overrule them.
 
+What a paper merely leaves unsaid is for the rankers to weigh.
+"""
+
+import re
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
-from kgbuild.link.benchmarks import FILLER, Benchmark, spans, stated_split
+from kgbuild.link.benchmarks import FILLER, Benchmark, spans
+from kgbuild.link.boards import board_split
 from kgbuild.link.catalog import Catalog
-from kgbuild.link.paper import Column, Paper, Place, is_ordinary, spellings
+from kgbuild.link.columns import Column
+from kgbuild.link.direction import standard_direction
+from kgbuild.link.paper import Paper, abbreviates_name, is_ordinary, spellings
 from kgbuild.link.terms import Facets, is_number, label_facets, metric_terms, terms
-from kgbuild.result import Split
 
 LEAST_ALIAS = 0.02  # of the training papers with a wording, the share that makes it an alias
 
 # Words that name what is measured, by family. Two families are never the same metric.
 _FAMILIES = {
-    word: family.split()[0]
-    for family in (
-        "accuracy oa oacc macc correct",
-        "error",
-        "ap map",
-        "iou miou jaccard",
-        "fone f",
-        "bleu sacrebleu",
-        "hit hr",
-        "dice mdice",
-        *[
-            "rank",
-            "precision",
-            "recall",
-            "auc",
-            "auprc",
-            "mrr",
-            "ndcg",
-            "em",
-            "rouge",
-            "meteor",
-            "cider",
-            "spice",
-            "psnr",
-            "ssim",
-            "lpip",
-            "fid",
-        ],
-        *[
-            "perplexity",
-            "mae",
-            "mse",
-            "rmse",
-            "mape",
-            "wer",
-            "cer",
-            "eer",
-            "la",
-            "ua",
-            "nmi",
-            "ari",
-            "mcc",
-            "pearson",
-            "spearman",
-        ],
-        *[
-            "mpjpe",
-            "pck",
-            "nme",
-            "mota",
-            "idf",
-            "hota",
-            "pq",
-            "pass",
-            "bpc",
-            "bpd",
-            "nll",
-            "fvd",
-            "kid",
-            "ade",
-            "fde",
-        ],
+    word: family.split("=")[0]
+    for family in re.findall(
+        r"\S+",
+        """accuracy=oa=oacc=macc=correct error ap=map iou=miou=jaccard fone=f bleu=sacrebleu hit=hr
+        dice=mdice rank precision recall auc auprc mrr ndcg em rouge meteor cider spice psnr ssim
+        lpip fid perplexity mae mse rmse mape wer cer eer las uas nmi ari mcc pearson spearman mpjpe
+        pck nme mota idf hota pq pass bpc bpd nll ar fvd kid ade fde""",
     )
-    for word in family.split()
+    for word in family.split("=")
 }
 # The first is a loose word that papers and leaderboards use for the others.
 _LOOSE = {
@@ -89,78 +41,111 @@ _LOOSE = {
 # Saying these or not seldom changes the metric.
 MILD = FILLER | {"mean", "overall", "total", "all", "classification", "mm", "rate", "result", "top"}
 # Saying these always does.
-_DISTINCTIVE = frozenset({"pa", "ign", "log", "ms", "median", "fb", "sq", "frequency"})
+_DISTINCTIVE = frozenset(
+    {"pa", "ign", "log", "ms", "median", "fb", "sq", "frequency", "pr", "small", "large"}
+)
 # Where a paper has several of these, it says of each column which it is.
 _ALWAYS_STATED = frozenset({"shot", "scale", "noise", "pair", "difficulty", "labels", "imbalance"})
+_FACET_WORDS = frozenset({"shot", "x", "sigma", "label", "rho"})  # what those are counted in
+# What stands between a leaderboard's dataset and its conditions, or its second dataset.
+_PARTS = re.compile(r" - | ?\(|\)|, | vs | ?-> ?|[ -]to[ -]")
 
 
+class Difference(NamedTuple):
+    """How a paper's name for a dataset differs from a leaderboard's."""
+
+    extra_words: int = 0
+    narrower: bool = False  # the extra words make another name: ImageNet-C against ImageNet
+    other_version: bool = False
+    other_dataset: bool = False  # each has its own PwC ID
+
+
+@lru_cache(maxsize=1 << 14)
 def measures(words: frozenset[str]) -> frozenset[str]:
     return frozenset(_FAMILIES[word] for word in words if word in _FAMILIES)
 
 
-def board_split(dataset: str, metric: str) -> Split | None:
-    """The split that a leaderboard's names state."""
-    words = terms(metric)
-    training = "train" in words and len(words) <= 3
-    return stated_split(words) or stated_split(terms(dataset)) or ("train" if training else None)
+def qualifiers(words: frozenset[str]) -> frozenset[str]:
+    """The words of a board's names that set it apart from others with the same measure."""
+    return frozenset(word for word in words if word not in MILD and word not in _FAMILIES)
 
 
 def dataset_fits(
-    paper: Paper, column: Column, benchmark: Benchmark, anchor: str, place: Place, alias: bool
+    paper: Paper, column: Column, benchmark: Benchmark, anchor: str, alias: bool
 ) -> bool:
     """`alias` says that several training papers with this wording are on this dataset."""
-    if _conditions_differ(benchmark.facets, column, paper):
+    if _conditions_differ(benchmark.facets, column, paper) or _task_differs(column, benchmark):
         return False
-    other_dataset = False
-    if stated := column.first.dataset_text:
-        extra, other_version, other_dataset = _difference(stated, benchmark, anchor, paper.catalog)
-        if other_version or (extra and not alias and not is_ordinary(stated, paper.catalog)):
-            return False
-    for word in benchmark.rest(anchor):
-        if column.says(word):
-            continue
+    stated = column.dataset
+    differs = difference(stated, benchmark, anchor, paper.catalog)
+    if differs.other_version or (differs.narrower and not alias):
+        return False
+    unsaid = [word for word in benchmark.rest(anchor) - _FACET_WORDS if not column.says(word)]
+    if differs.other_dataset and unsaid:
         # Beside a column headed WN18, a caption's WN18RR is another column's dataset.
-        if other_dataset and stated in column.labels:
-            return False
-        if word in column.caption.words or (alias and not other_dataset):
-            continue
-        if word not in paper.body.words or (other_dataset and not alias):
-            return False
-        if is_number(word) and not _stated_in_text(word, benchmark, paper):
-            return False
-    return True
+        captioned = all(word in column.caption.words for word in unsaid)
+        return stated not in column.labels and (alias or captioned)
+    # `N-ImageNet` is a name, not ImageNet under some condition.
+    name = terms(benchmark.dataset.split()[0])
+    key = "".join(name)
+    if (
+        stated
+        and anchor in key
+        and not (alias or paper.body.count(key) or set(name).isdisjoint(unsaid))
+    ):
+        return False
+    numbers = filter(is_number, unsaid)
+    return alias or all(_has_number(number, benchmark, column, paper) for number in numbers)
 
 
-def _stated_in_text(number: str, benchmark: Benchmark, paper: Paper) -> bool:
-    """A bare number is in every paper, so it must stand beside the word that it qualifies."""
+def _task_differs(column: Column, benchmark: Benchmark) -> bool:
+    """A column headed `Chunking` is on no NER board."""
+    words = {*terms(benchmark.task), *benchmark.terms, *terms(" ".join(benchmark.metrics))}
+    return bool(column.tasks) and not any(word in words for word in column.tasks)
+
+
+def _has_number(number: str, benchmark: Benchmark, column: Column, paper: Paper) -> bool:
+    """A bare number is in every paper, so in the text it must stand beside its word."""
     pairs = (pair for pair in pairwise(benchmark.terms) if number in pair)
-    return any(f" {first} {second} " in paper.body.spaced for first, second in pairs)
+    return number in column.caption.words or not paper.body.pairs.isdisjoint(pairs)
 
 
 @lru_cache(maxsize=1 << 16)
-def _difference(
-    stated: str, benchmark: Benchmark, anchor: str, catalog: Catalog
-) -> tuple[bool, bool, bool]:
-    """Whether the wording says more than the board, another version, or a dataset of its own."""
+def difference(
+    stated: str | None, benchmark: Benchmark, anchor: str, catalog: Catalog
+) -> Difference:
+    if not stated or is_ordinary(stated, catalog):
+        return Difference()
     board = benchmark.terms
-    known = FILLER | set(board)
-    extras = []
-    for spelling in spellings(stated, catalog):
-        words = terms(spelling)
-        start, end = next(((s, e) for key, s, e in spans(words) if key == anchor), (0, 0))
-        extras.append(set(words[:start] + words[end:]) - known)
-    words = terms(stated)
-    following = dict(pairwise(board))
-    other_version = any(
-        is_number(number)
-        and number not in board
-        and is_number(following.get(word, "none"))
-        and following[word] not in words
-        for word, number in pairwise(words)
+    extra = min((_extra(name, board, anchor) for name in spellings(stated, catalog)), key=len)
+    words, following = terms(stated), dict(pairwise(board))
+    versions = ((number, following.get(word, "none")) for word, number in pairwise(words))
+    parts = [part for part in _PARTS.split(benchmark.dataset) if anchor in "".join(terms(part))]
+    names = stated, parts[0] if parts and parts[0] else benchmark.dataset
+    ids = {entry.pwc_id if (entry := catalog.entry("dataset", name)) else None for name in names}
+    other_dataset = len(ids) == 2 and None not in ids
+    # In `CoNLL03 NER` or `COCO (5K images)`, a remark follows the name and is no part of it.
+    remarked = any(
+        not _extra(stated[: gap.start()], board, anchor) for gap in re.finditer("[ (]", stated)
     )
-    ours, theirs = (catalog.lookup("dataset", name) for name in (stated, benchmark.dataset))
-    ids = {name.pwc_id if name else None for name in (ours, theirs)}
-    return all(extras), other_version and all(extras), len(ids) == 2 and None not in ids
+    numbered = any(map(is_number, extra)) and "(" not in stated
+    return Difference(
+        extra_words=len(extra),
+        narrower=bool(extra)
+        and not abbreviates_name(stated, anchor)
+        and (other_dataset or numbered or not remarked),
+        other_version=any(
+            number in extra and is_number(number) and is_number(other) and other not in words
+            for number, other in versions
+        ),
+        other_dataset=other_dataset,
+    )
+
+
+def _extra(name: str, board: tuple[str, ...], anchor: str) -> set[str]:
+    words = terms(name)
+    start, end = next(((start, end) for key, start, end in spans(words) if key == anchor), (0, 0))
+    return set(words[:start] + words[end:]) - FILLER - set(board)
 
 
 def _conditions_differ(wanted: Facets, column: Column, paper: Paper) -> bool:
@@ -173,50 +158,64 @@ def _conditions_differ(wanted: Facets, column: Column, paper: Paper) -> bool:
             differs = not said & values
         elif said := column.caption.facets.get(kind):
             differs = not said <= values
+        elif kind == "language" and "en" in values:  # which goes without saying
+            differs = "en" not in paper.abstract.facets.get(kind, values)
         else:
-            differs = kind in _ALWAYS_STATED and (
-                column.mixed or not paper.body.facets.get(kind, values) <= values
-            )
+            needed = kind in _ALWAYS_STATED or kind == "language"
+            differs = needed and not _only_value(kind, values, column, paper)
         if differs:
             return True
     return False
 
 
+def _only_value(kind: str, values: frozenset[str], column: Column, paper: Paper) -> bool:
+    """Whether the paper as a whole leaves no doubt about a condition that the column omits."""
+    if column.mixed or column.twins:
+        return False
+    if said := paper.body.facets.get(kind):
+        return said <= values
+    words = column.near.union(column.caption.words).difference(terms(column.dataset or ""))
+    return all(words.issuperset(value.split()) for value in values)
+
+
 def metric_fits(
-    paper: Paper, column: Column, benchmark: Benchmark, metric: str, alias: bool
+    paper: Paper, column: Column, benchmark: Benchmark, metric: str, alias: bool, placed: bool
 ) -> bool:
-    """`alias` says that several training papers with this wording are on this metric."""
+    """`alias` says that several training papers with this wording are on this metric.
+
+    `placed` says that most are whose headings are as incomplete and in the same order.
+    """
     split = board_split(benchmark.dataset, metric)
     if split and column.first.split not in (None, split):
         return False
     if split == "train" and "train" not in column.near:
         return False
+    if column.arrow is not None and standard_direction(metric) not in (None, column.arrow):
+        return False
     ours, theirs = column.metric, metric_terms(metric)
-    if metrics_differ(ours, theirs, benchmark.terms):
+    if _metrics_differ(ours, theirs, benchmark.terms, alias):
         return False
     if _conditions_differ(label_facets(metric), column, paper):
         return False
-    unsaid = {word for word in theirs - MILD if not column.says(word)}
-    uncaptioned = unsaid - column.caption.words.keys()
-    if ours and uncaptioned & _DISTINCTIVE:
-        return False
-    if any(map(is_number, uncaptioned)) and _has_siblings(benchmark, metric):
-        return False
-    if ours and alias:
+    if placed:
         return True
-    # An unknown heading, such as an Atari game, may be a part of the board's name.
-    extra = ours - theirs - MILD - set(benchmark.terms) - _FAMILIES.keys()
-    if any(not any(word.startswith(short) for word in theirs) for short in extra):
+    unsaid = {word for word in theirs - MILD if not column.says(word)}
+    unstated = unsaid - column.caption.vocabulary
+    if ours and unstated & _DISTINCTIVE:
         return False
-    if measures(ours) and not measures(ours) & measures(theirs) and (unsaid or measures(theirs)):
+    if any(map(is_number, unstated)) and _has_siblings(benchmark, metric):
         return False
-    return all(
-        word in paper.body.words
-        or (word in _FAMILIES and _FAMILIES[word] in measures(ours | paper.metric_words))
-        for word in uncaptioned
+    own_words = ours - MILD - set(benchmark.terms)
+    return (
+        not own_words
+        or alias
+        or bool(measures(ours) & measures(theirs))
+        or (not measures(theirs) and not unsaid)
+        or any(word.startswith(own) for own in qualifiers(ours) if own.isalpha() for word in theirs)
     )
 
 
+@lru_cache(maxsize=1 << 14)
 def _has_siblings(benchmark: Benchmark, metric: str) -> bool:
     """Whether the benchmark lists the same measure with another number, or with none."""
     words = metric_terms(metric)
@@ -228,17 +227,21 @@ def _has_siblings(benchmark: Benchmark, metric: str) -> bool:
 
 
 @lru_cache(maxsize=1 << 16)
-def metrics_differ(ours: frozenset[str], theirs: frozenset[str], dataset: tuple[str, ...]) -> bool:
+def _metrics_differ(
+    ours: frozenset[str], theirs: frozenset[str], dataset: tuple[str, ...], alias: bool
+) -> bool:
     """Another family (LAS and F1), another k (Hits@10 and Hits@3) or variant (PA-MPJPE)."""
     first, second = measures(ours), measures(theirs)
     loosely = {other for family in first for other in _LOOSE.get(family, ())}
     loosely |= {loose for loose, others in _LOOSE.items() if others & first}
     if first and second and not second & (first | loosely):
         return True
-    numbers = {word for word in ours if is_number(word)} - theirs - set(dataset)
-    default = {"1"} | ({"4"} if "bleu" in first else set())  # what the bare name means
-    if numbers - default or (numbers and any(map(is_number, theirs))):
-        return True
-    if "top" in theirs and "top" not in ours and first:
+    if ("top" in theirs) != ("top" in ours) and "rank" not in first | second and first and second:
         return True  # a bare accuracy is top-1
+    numbers = set(filter(is_number, ours)) - theirs - set(dataset)
+    if numbers and any(map(is_number, theirs)):
+        return True
+    usual = {"4"} if "bleu" in first else {"1"}  # what the bare name means
+    if numbers - usual and not (alias and first & {"ap", "pck", "accuracy"}):
+        return True
     return bool((ours - theirs) & _DISTINCTIVE)

@@ -1,7 +1,7 @@
 """What the training papers' labels say goes with what: aliases, and how common each board is."""
 
 import gzip
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from pathlib import Path
 from typing import Self
 
@@ -35,6 +35,16 @@ class Priors:
         """Of the papers with this cue, the share with this target; less when they are few."""
         targets = self._counts.get(cue)
         return targets.get(target, 0) / (targets[TOTAL] + 1) if targets else 0.0
+
+    def votes(self, cues: Iterable[str], among: Set[str]) -> dict[str, list[float]]:
+        """The shares that the cues give to each of these targets, leaving out zeros."""
+        votes: dict[str, list[float]] = {target: [] for target in among}
+        for cue in cues:
+            if targets := self._counts.get(cue):
+                total = targets[TOTAL] + 1
+                for target in votes.keys() & targets.keys():
+                    votes[target].append(targets[target] / total)
+        return votes
 
     def save(self, path: Path) -> None:
         encoded = msgspec.json.encode(self._counts, order="sorted")

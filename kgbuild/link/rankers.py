@@ -1,6 +1,7 @@
 """The learned half of linking: four small forests in a row, and the priors that feed them."""
 
 import zlib
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -14,20 +15,22 @@ from kgbuild.link.benchmark_features import benchmark_rows, fitting_columns
 from kgbuild.link.benchmarks import Benchmark
 from kgbuild.link.cell_features import Candidate, candidates, listing_rows
 from kgbuild.link.column_features import Option, column_options
-from kgbuild.link.paper import Column, Paper
+from kgbuild.link.columns import Column
+from kgbuild.link.paper import Paper, Place
 from kgbuild.link.priors import Priors
 
 PACKAGED = Path(__file__).parent.parent / "data" / "model"
 STAGES = ("benchmark", "column", "main", "listed")
-LINK_CHANCE = 0.2  # a column whose best board is less likely than this stays unlinked
 
+_LEAST_CHANCE = 0.05  # of a column's best board, for its cells to be ranked on it
+_GUESS_CHANCE = 0.4  # the same, where only the paper's text names the dataset
 _PRIORS_FILE = "link-priors.json.gz"
 
 
 @dataclass(frozen=True)
 class Ranking:
     benchmarks: dict[Column, Benchmark]  # the likeliest that the column's dataset allows
-    boards: dict[Column, Option]  # of the linked columns
+    boards: dict[Column, Option]  # each column's likeliest
     cells: list[Candidate]
 
 
@@ -40,16 +43,20 @@ class Rankers:
         fits = fitting_columns(paper, self.priors)
         rows = benchmark_rows(paper, fits, self.priors)
         chances = self._chances("benchmark", rows)
+        # Weighted by use, so that papers tend to agree on a dataset's task.
+        standing = {
+            b: c * (row["papers"] + 1) for b, c, row in zip(fits, chances, rows, strict=True)
+        }
         benchmarks = {
             fit.column: benchmark
-            for _, benchmark in sorted(zip(chances, fits, strict=True), key=lambda pair: pair[0])
+            for benchmark in sorted(fits, key=standing.__getitem__)
             for fit in fits[benchmark]
-            if fit.column.first.dataset_text
+            if fit.column.first.dataset_text and fit.place > Place.TEXT
         }
         options = column_options(paper, fits, rows, chances, self.priors)
         chances = self._chances("column", [option.row for option in options])
         boards = choose_boards(options, chances)
-        cells = candidates(paper, boards)
+        cells = candidates(paper, boards, self.priors)
         chances = self._chances("main", [cell.row for cell in cells])
         for cell, chance in zip(cells, chances, strict=True):
             cell.main = chance
@@ -70,10 +77,19 @@ class Rankers:
 
 
 def choose_boards(options: list[Option], chances: list[float]) -> dict[Column, Option]:
+    """Each column's likeliest board. Columns in the same words lean to the same one."""
+    best: dict[object, float] = defaultdict(float)
     for option, chance in zip(options, chances, strict=True):
         option.chance = chance
-    likely = [option for option in options if option.chance >= LINK_CHANCE]
-    return {option.column: option for option in sorted(likely, key=lambda option: option.chance)}
+        best[option.wording, option.board] = max(best[option.wording, option.board], chance)
+    for option in options:
+        option.support = (option.chance + best[option.wording, option.board]) / 2
+    likely = [
+        option
+        for option in options
+        if option.support >= (_LEAST_CHANCE if option.row["place"] > Place.TEXT else _GUESS_CHANCE)
+    ]
+    return {option.column: option for option in sorted(likely, key=lambda option: option.support)}
 
 
 @lru_cache(maxsize=2)

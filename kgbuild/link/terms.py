@@ -1,8 +1,10 @@
 """Split any wording into comparable terms, and read from them what sets one board apart."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from kgbuild.link.fold import metric_words, plain
 
@@ -72,7 +74,7 @@ _FACETS = {
     for kind, pattern in {
         "shot": r"(\d+) shot",
         "way": r"(\d+) way",
-        "scale": r"(?<!\d )x (2|3|4|8|16)|(2|3|4|8|16) x(?! \d)|scale (?:x )?([2348])",
+        "scale": r"(?<! [1-47] )x ([2-8]|16)|([2-8]|16) x(?! \d)|(?:scale|factor) (?:x )?([2348])",
         "size": r"(\d{2,4}) x \1",
         "share": r"([\d.]+) %",
         "labels": r"(\d\d+) label",
@@ -95,6 +97,32 @@ _FACETS = {
 _ANY_FACET = re.compile("|".join(f.pattern.replace(r"\1", r"\d+") for f in _FACETS.values()))
 
 
+class Passage:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.terms = _terms(text)
+        self.words = Counter(self.terms)
+        self.vocabulary = frozenset(self.words)
+        self._squeezed = "".join(self.terms)
+        self._counts: dict[str, int] = {}
+
+    @cached_property
+    def facets(self) -> Facets:
+        return _facets(self.terms)
+
+    @cached_property
+    def pairs(self) -> set[tuple[str, str]]:
+        return set(pairwise(self.terms))
+
+    def count(self, key: str) -> int:
+        """How often a run of terms occurs, however it is spaced."""
+        if len(key) < 5 and key.isalpha():
+            return self.words[key]
+        if key not in self._counts:
+            self._counts[key] = self._squeezed.count(key)
+        return self._counts[key]
+
+
 @lru_cache(maxsize=1 << 16)
 def _term(token: str) -> str:
     if token[0].isdigit():
@@ -104,7 +132,7 @@ def _term(token: str) -> str:
     return _CANONICAL.get(token) or _CANONICAL.get(singular, singular)
 
 
-def prose_terms(text: str) -> Terms:
+def _terms(text: str) -> Terms:
     """Words and numbers, each in one spelling: `WMT'14 English-German` is wmt, 14, en, de."""
     return tuple(map(_term, _TOKEN.findall(_VERSION_MARK.sub(" ", plain(text)))))
 
@@ -112,7 +140,7 @@ def prose_terms(text: str) -> Terms:
 @lru_cache(maxsize=1 << 16)
 def terms(label: str) -> Terms:
     """The same for a name or a heading, which recur and so are cached."""
-    return prose_terms(label)
+    return _terms(label)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -122,10 +150,10 @@ def metric_terms(label: str) -> frozenset[str]:
 
 @lru_cache(maxsize=1 << 14)
 def label_facets(label: str) -> Facets:
-    return facets(terms(label))
+    return _facets(terms(label))
 
 
-def facets(words: Terms) -> Facets:
+def _facets(words: Terms) -> Facets:
     """The conditions that the words state: shots, scale, language pair and the like."""
     text = f" {' '.join(words)} "
     if not _ANY_FACET.search(text):

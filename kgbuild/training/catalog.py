@@ -123,7 +123,7 @@ def _records(source: Path, name: str) -> list[Record]:
 
 
 def _uses(record: Record) -> int:
-    return int(record.get("num_leaderboards", record.get("num_papers", 0)))
+    return int(record.get("num_leaderboards") or record.get("num_papers") or 0)
 
 
 def _rows(path: Path) -> list[dict[str, str]]:
@@ -207,7 +207,7 @@ def _methods(records: list[Record], ordinary: set[str]) -> Iterator[Entry]:
     for record in records:
         name = record["name"]
         # PwC counted every use of the word for methods named "SPEED" or "Focus".
-        miscounted = name.lower() in ordinary and (name.isupper() or "paper_title" not in record)
+        miscounted = name in ("Focus", "Library") or (name.lower() in ordinary and name.isupper())
         miscounted |= name.lower() in ordinary and record.get("full_name", name) != name
         known = _uses(record) >= 150 and not miscounted
         yield Entry("method", name, record["slug"], _aliases(record), well_known=known)

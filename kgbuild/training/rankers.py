@@ -20,8 +20,9 @@ from kgbuild.link.benchmark_features import Row, benchmark_rows, fitting_columns
 from kgbuild.link.catalog import Catalog
 from kgbuild.link.cell_features import Candidate, candidates, listing_rows
 from kgbuild.link.column_features import Option, column_options
+from kgbuild.link.columns import Column
 from kgbuild.link.fold import fold
-from kgbuild.link.paper import Column, Paper, Place
+from kgbuild.link.paper import Paper, Place
 from kgbuild.link.priors import TOTAL, Observation, Priors
 from kgbuild.link.rankers import Rankers, choose_boards
 from kgbuild.read.latex import read_latex
@@ -39,13 +40,14 @@ _PRIOR_FOLDS = 10
 _FOREST_FOLDS = 2
 _SETTINGS: dict[str, Any] = {
     "learning_rate": 0.07,
-    "num_leaves": 40,
-    "min_data_in_leaf": 40,
-    "feature_fraction": 0.6,
+    "trees": 150,
+    "min_data_in_leaf": 80,
+    "feature_fraction": 0.35,
     "lambda_l2": 5,
     "max_bin": 63,
 }
-_TREES = 150
+_LEAVES = {"benchmark": 31, "column": 40, "main": 31, "listed": 12}
+_FULL_WEIGHT_ROWS = 15
 
 
 @dataclass
@@ -65,7 +67,7 @@ class LabelledPaper:
 
     @cached_property
     def known_columns(self) -> dict[Column, set[Board]]:
-        """The columns that print a labelled value. Short numbers match by chance, so don't count."""
+        """The columns that print a labelled value of several digits; one matches by chance."""
         boards: dict[float, set[Board]] = defaultdict(set)
         for label in self.labels:
             if len(f"{label.value:g}".replace(".", "").lstrip("0")) >= 2:
@@ -107,8 +109,14 @@ def fit_rankers(papers: Sequence[LabelledPaper], seed: int = 0) -> Rankers:
     folds = [Counter[Observation]() for _ in range(_PRIOR_FOLDS)]
     for place, paper in enumerate(papers):
         folds[place % _PRIOR_FOLDS].update(_observations(paper))
-    counts = sum(folds, Counter[Observation]())
-    held_out = [Priors.from_observations((counts - part).items()) for part in folds]
+    counts = Counter[Observation]()
+    for part in folds:
+        counts.update(part)
+    repeated = [(seen, count) for seen, count in counts.items() if count > 1]
+    held_out = [
+        Priors.from_observations((seen, count - part.get(seen, 0)) for seen, count in repeated)
+        for part in folds
+    ]
     priors = [held_out[place % _PRIOR_FOLDS] for place in range(len(papers))]
     forests = {}
 
@@ -127,15 +135,17 @@ def fit_rankers(papers: Sequence[LabelledPaper], seed: int = 0) -> Rankers:
     forests["benchmark"], chances = _fit("benchmark", examples, seed)
 
     options = [
-        column_options(paper.paper, *inputs)
-        for paper, *inputs in zip(papers, fits, rows, chances, priors, strict=True)
+        column_options(paper.paper, fits[place], rows[place], chances[place], priors[place])
+        for place, paper in enumerate(papers)
     ]
     examples = [_column_examples(*pair) for pair in zip(papers, options, strict=True)]
     forests["column"], chances = _fit("column", examples, seed)
 
     cells = [
-        candidates(paper.paper, choose_boards(*inputs))
-        for paper, *inputs in zip(papers, options, chances, strict=True)
+        candidates(paper.paper, choose_boards(its_options, its_chances), prior)
+        for paper, its_options, its_chances, prior in zip(
+            papers, options, chances, priors, strict=True
+        )
     ]
     examples = [_main_examples(*pair) for pair in zip(papers, cells, strict=True)]
     forests["main"], chances = _fit("main", examples, seed)
@@ -148,7 +158,7 @@ def fit_rankers(papers: Sequence[LabelledPaper], seed: int = 0) -> Rankers:
         for paper, its_cells in zip(papers, cells, strict=True)
     ]
     forests["listed"] = _forest("listed", examples, seed)
-    return Rankers(Priors.from_observations(counts.items()), forests)
+    return Rankers(Priors.from_observations(repeated), forests)
 
 
 def _observations(labelled: LabelledPaper) -> set[Observation]:
@@ -160,21 +170,27 @@ def _observations(labelled: LabelledPaper) -> set[Observation]:
     def observe(cues: Iterable[str], targets: Iterable[str]) -> None:
         seen.update((cue, target) for target in (TOTAL, *targets) for cue in cues)
 
-    observe(["all", *paper.cues], {task for task, _, _ in boards})
+    observe(["all", *paper.cues, *paper.abstract_cues, *paper.method_cues], {b[0] for b in boards})
     for task, dataset, metric in boards:
         observe([f"board:{task}|{dataset}"], [metric])
-    for anchor, place in paper.anchors.items():
+    anchors = {
+        anchor
+        for column in paper.columns
+        for anchor, place in paper.anchors(column).items()
+        if place > Place.TEXT
+    }
+    for anchor in anchors:
         named = {benchmark.id for benchmark in paper.index.by_span[anchor]}
-        if place > Place.TEXT:
-            observe([f"anchor:{anchor}"], named & {"|".join(board[:2]) for board in boards})
+        observe([f"anchor:{anchor}"], named & {"|".join(board[:2]) for board in boards})
     for column, known in labelled.known_columns.items():
         # Two scores of one paper are often equal by chance, which would make false aliases.
         datasets = {dataset for _, dataset, _ in known}
         metrics = {fold("metric", metric) for _, _, metric in known}
         if len({dataset[:3].lower() for dataset in datasets}) == 1:
             observe(column.dataset_cues, datasets)
+            observe(column.method_cues, {"|".join(board[:2]) for board in known})
         if len(metrics) == 1:
-            observe(column.metric_cues, metrics)
+            observe([*column.metric_cues, *column.place_cues], metrics)
     return seen
 
 
@@ -224,9 +240,13 @@ def _fit(stage: str, examples: Examples, seed: int) -> tuple[Forest, list[list[f
 
 
 def _forest(stage: str, examples: Examples, seed: int) -> Forest:
-    known = [(row, answer) for rows in examples for row, answer in rows if answer is not None]
-    answers = [float(answer) for _, answer in known]
+    papers = [[pair for pair in rows if pair[1] is not None] for rows in examples]
+    known = [pair for rows in papers for pair in rows]
+    # A paper's rows are alike, so one with fifty benchmarks must not count fifty times.
+    weights = [min(1, (_FULL_WEIGHT_ROWS / len(rows)) ** 0.5) for rows in papers for _ in rows]
+    answers = [float(bool(answer)) for _, answer in known]
     if not any(answers):
         raise KgbuildError(f"too few labelled results were found to train the {stage} ranker")
     log.info("%s ranker: %d examples, %d positive", stage, len(known), sum(answers))
-    return fit_forest([row for row, _ in known], answers, trees=_TREES, seed=seed, **_SETTINGS)
+    settings = _SETTINGS | {"num_leaves": _LEAVES[stage]}
+    return fit_forest([row for row, _ in known], answers, weights=weights, seed=seed, **settings)

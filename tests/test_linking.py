@@ -1,0 +1,171 @@
+import shutil
+
+import pytest
+
+from kgbuild.errors import KgbuildError
+from kgbuild.extraction import Extraction
+from kgbuild.link import link_results
+from kgbuild.link.catalog import Catalog
+from kgbuild.link.rankers import PACKAGED
+from kgbuild.read.latex import read_latex
+from kgbuild.results import read_results
+from kgbuild.training.rankers import train_rankers
+
+
+def write_paper(folder, task, dataset, headings, rows=None, caption=None):
+    """A fictional paper whose method, Zorb, beats two quoted ones in every column."""
+    if rows is None:
+        rows = [
+            [method, *(f"{score + place:.2f}" for place in range(len(headings)))]
+            for method, score in ((r"Alpha \cite{a}", 61.13), (r"Beta \cite{b}", 63.27))
+        ]
+        rows.append(
+            ["Zorb (ours)", *(rf"\textbf{{{67.41 + p:.2f}}}" for p in range(len(headings)))]
+        )
+    body = "".join(" & ".join(row) + r" \\" + "\n" for row in rows)
+    folder.mkdir(exist_ok=True)
+    (folder / f"{folder.name}.tex").write_text(
+        rf"""\documentclass{{article}}\title{{Zorb: A New Model for {task}}}\begin{{document}}
+\begin{{abstract}}We propose Zorb, a model for {task}. It is the best on {dataset}.\end{{abstract}}
+\section{{Experiments}}We evaluate {task} on the {dataset} dataset. See Table \ref{{t}}.
+\begin{{table}}\caption{{{caption or f"Comparison with the state of the art on {dataset}."}}}
+\label{{t}}\begin{{tabular}}{{l{"c" * len(headings)}}}
+Method & {" & ".join(headings)} \\ \hline
+{body}\end{{tabular}}\end{{table}}\end{{document}}""",
+        encoding="utf-8",
+    )
+    return folder
+
+
+def link(folder, model=None):
+    catalog, document = Catalog.load(), read_latex(folder / f"{folder.name}.tex", folder)
+    readings = read_results(document, Extraction(), catalog)
+    return link_results(document, Extraction(), readings, catalog, model)
+
+
+def board(result):
+    return tuple(name and name.name for name in (result.task, result.dataset, result.metric))
+
+
+def keys(result):
+    return result.task.key, result.dataset.key, result.metric.key, result.subset
+
+
+def test_a_column_is_on_one_leaderboard_and_only_the_own_row_is_a_headline(tmp_path):
+    results = link(write_paper(tmp_path / "p", "Named Entity Recognition", "CoNLL03", ["F1"]))
+    assert {board(result) for result in results} == {
+        ("Named Entity Recognition (NER)", "CoNLL 2003 (English)", "F1")
+    }
+    assert all(result.linked and 0 < result.confidence < 1 for result in results)
+    assert [result.reading.value for result in results if result.headline] == [67.41]
+    assert results[0].dataset.pwc_id == "conll-2003"
+
+
+def test_each_k_is_its_own_metric(tmp_path):
+    headings = ["MRR", "H@1", "H@3", "H@10"]
+    results = link(write_paper(tmp_path / "p", "Link Prediction", "WN18RR", headings))
+    assert {(r.reading.value, r.metric.name) for r in results if r.headline and r.linked} == {
+        (67.41, "MRR"),
+        (68.41, "Hits@1"),
+        (69.41, "Hits@3"),
+        (70.41, "Hits@10"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("task", "dataset", "heading"),
+    [
+        ("Link Prediction", "WN18RR", "Hits@7"),
+        ("Named Entity Recognition", "CoNLL 2003", "LAS"),
+        ("Multi-Object Tracking", "MOT29", "MOTA"),
+        ("Image Classification", "ImageNet-Zorb", "Top-1 Accuracy"),
+        ("Machine Translation", "WMT14 English-Korean", "BLEU"),
+        ("Few-Shot Image Classification", "Mini-ImageNet", "5-way 7-shot Accuracy"),
+        ("Image Super-Resolution", "Set5", "PSNR"),  # at an unstated scale
+    ],
+)
+def test_no_link_contradicts_or_guesses_the_wording(tmp_path, task, dataset, heading):
+    results = link(write_paper(tmp_path / "p", task, dataset, [heading]))
+    assert len(results) == 3
+    assert not any(result.linked for result in results)
+
+
+@pytest.mark.parametrize(
+    ("task", "heading", "dataset"),
+    [
+        ("Machine Translation", "WMT14 De-En", "WMT2014 German-English"),
+        ("Machine Translation", "WMT14 En-De", "WMT2014 English-German"),
+    ],
+)
+def test_a_language_pair_picks_the_board(tmp_path, task, heading, dataset):
+    folder = write_paper(tmp_path / "p", task, "WMT14", [heading], caption="BLEU scores.")
+    assert {result.dataset.name for result in link(folder) if result.linked} == {dataset}
+
+
+def test_a_development_score_is_no_headline_beside_a_test_score(tmp_path):
+    headings = ["Dev F1", "Test F1"]
+    results = link(write_paper(tmp_path / "p", "Named Entity Recognition", "CoNLL03", headings))
+    assert [(r.reading.value, r.split) for r in results if r.headline] == [(68.41, "test")]
+
+
+def test_a_benchmark_that_the_catalog_lacks_has_headlines_and_one_board(tmp_path):
+    one = link(write_paper(tmp_path / "a", "Image Classification", "CometBench-9", ["Acc."]))
+    other = link(write_paper(tmp_path / "b", "Image Classification", "CometBench9", ["Accuracy"]))
+    assert not any(result.linked for result in one + other)
+    assert len({keys(result) for result in one + other}) == 1
+    assert [result.reading.value for result in one if result.headline] == [67.41]
+
+
+def test_a_dataset_with_one_usual_metric_needs_none_stated(tmp_path):
+    headings = ["MMLU", "GSM8K"]
+    folder = write_paper(tmp_path / "p", "Language Modeling", "GSM8K", headings, caption="Results.")
+    assert {board(result) for result in link(folder) if result.reading.col == 2} == {
+        ("Arithmetic Reasoning", "GSM8K", "Accuracy")
+    }
+
+
+@pytest.mark.parametrize(
+    ("heading", "higher"), [("Error rate", False), ("mIoU", True), ("Zq ↓", False)]
+)
+def test_a_metric_knows_its_direction(tmp_path, heading, higher):
+    results = link(write_paper(tmp_path / "p", "Image Classification", "CIFAR-10", [heading]))
+    assert {result.higher_is_better for result in results} == {higher}
+
+
+def test_damaged_rankers_are_a_clear_error(tmp_path):
+    model = tmp_path / "model"
+    model.mkdir()
+    for file in PACKAGED.glob("link-*"):
+        shutil.copy(file, model)
+    (model / "link-main.safetensors").write_bytes(b"cut")
+    with pytest.raises(KgbuildError, match="damaged"):
+        link(write_paper(tmp_path / "p", "Link Prediction", "WN18RR", ["MRR"]), model)
+
+
+def test_training_learns_an_alias_and_repeats(tmp_path):
+    corpus = tmp_path / "corpus"
+    corpus.mkdir()
+    label = {"Task": "Link Prediction", "Dataset": "WN18RR", "Metric": "MRR", "Score": "67.41"}
+    for number in range(12):
+        folder = write_paper(corpus / f"p{number}", "Link Prediction", "WN18RR", ["Zq ↑"])
+        (folder / "annotations.json").write_text(repr([{"LEADERBOARD": label}]))
+    for name in ("one", "two"):
+        train_rankers(corpus, tmp_path / name)
+    for file in (tmp_path / "one").iterdir():
+        assert file.read_bytes() == (tmp_path / "two" / file.name).read_bytes()
+    assert not any(result.linked for result in link(corpus / "p0"))
+    assert {result.metric.name for result in link(corpus / "p0", tmp_path / "one")} == {"MRR"}
+
+
+def test_training_without_papers_is_a_clear_error(tmp_path):
+    with pytest.raises(KgbuildError, match="annotations"):
+        train_rankers(tmp_path, tmp_path / "model")
+
+
+def test_a_bare_top_1_is_an_error_in_a_paper_that_speaks_of_errors(tmp_path):
+    rows = [[r"Alpha \cite{a}", "28.07"], ["Zorb (ours)", "24.12"]]
+    task = "Image Classification with low error"
+    results = link(write_paper(tmp_path / "p", task, "ImageNet", [r"Top-1 (\%)"], rows))
+    assert {(result.metric.key, result.higher_is_better) for result in results} == {
+        ("error", False)
+    }
