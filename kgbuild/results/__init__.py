@@ -9,6 +9,7 @@ from kgbuild.extraction import Extraction
 from kgbuild.forest import Forest
 from kgbuild.link.catalog import Catalog
 from kgbuild.result import Reading
+from kgbuild.results.borrowing import borrow_names
 from kgbuild.results.citations import assign_citations
 from kgbuild.results.coinage import likely, rank_own_names
 from kgbuild.results.context import Context
@@ -20,7 +21,7 @@ from kgbuild.results.prose import read_prose
 from kgbuild.results.roles import assign_roles
 from kgbuild.results.scores import read_entries
 
-VERSION = "3"  # raise it when the code or the packaged forests give other readings
+VERSION = "4"  # raise it when the code or the packaged forests give other readings
 
 OWN_NAME_FOREST = "own-name.safetensors"
 OWN_ROW_FOREST = "own-row.safetensors"
@@ -44,6 +45,7 @@ def read_results(
     assign_citations(entries, paper)
     readings = [reading for entry in entries for reading in entry.readings]
     drop_implausible_guesses(readings)
+    borrow_names(readings, paper.names)
     return readings + read_prose(paper, own, readings)
 
 

@@ -29,7 +29,7 @@ _MOST_CANDIDATES = 28
 _LIKELY = 0.45
 _POSSIBLE = 0.25
 _CERTAIN = 0.75
-_GENERIC = re.compile(
+GENERIC = re.compile(
     r"(?:SOTA|[CDGR]NN|GCN|GAN|MLP|(?:Bi?-?)?(?:LSTM|GRU)|LLM|[23]D|RGB(?:-D)?|GPU|Ours.*)s?"
 )
 _CLAIMS = ("named", "proposed", "defined", "whole_defined", "apposed")
@@ -152,7 +152,7 @@ def _is_borrowed(name: str, paper: Paper) -> bool:
     if name == title_name(paper):
         return False
     cues = paper.names.cues(name)
-    if _GENERIC.fullmatch(name) or (cues["data"] > 1 and suggests_dataset(cues)):
+    if GENERIC.fullmatch(name) or (cues["data"] > 1 and suggests_dataset(cues)):
         return True
     entry = paper.names.catalog.entry("method", name)
     return bool(entry and entry.well_known) and not any(cues[cue] for cue in _CLAIMS)

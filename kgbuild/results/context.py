@@ -12,7 +12,7 @@ from kgbuild.result import Split
 from kgbuild.results import vocabulary as words
 from kgbuild.results.names import Found, split_of
 from kgbuild.results.paper import TABLE_REFERENCE, Paper, named_metrics
-from kgbuild.results.text import is_short_for, sentences
+from kgbuild.results.text import is_short_for, sentences, squeeze
 
 _CLAUSE_END = re.compile(r"[.;] |[()]|, (?:and |while |whereas )?(?=[a-z])")
 # A sentence that sets a condition for only some of the scores.
@@ -20,16 +20,27 @@ _PARTIAL = re.compile(
     r"(?i)\b(?:than|vs|versus|without|w/o|or|both|different|denotes?|indicates?)\b"
     r"|^(?:for|when|in|with) |[*†‡]| and \S+-shot"
 )
-_ON = re.compile(r"\b[Oo]n (?:the )?$")
+_THE_REST = re.compile(r"other|rest\b|remaining|\ball (?:data|task|bench)")
+_ON = re.compile(r"\b[Oo]n (?:the )?(?:\w+ (?:set|split) of (?:the )?)?$")
 _LIST_GAP = re.compile(r"(?: ?[(\[][^()\[\]]*[)\]]| \w+){0,2}(?:,|,? and|,? or| ?/| &) ?(?:the )?")
 _CALLED_A_DATASET = re.compile(
-    r"\b(?:on|for|of|in) (?:the )?([A-Z][\w+-]*(?: [A-Z\d][\w+-]*){0,3})(?: \[[^\]]*\])? "
+    r"\b(?:on|for|of|in) (?:[Tt]he )?([A-Z][\w+-]*(?: [A-Z\d][\w+-]*){0,3})(?: \[[^\]]*\])? "
     r"(?i:data ?set|benchmark|corpus|(?:test|val\w*|dev\w*) (?:set|split)|task\b)"
 )
 _COINED_PLACE = re.compile(
     r"(?<!based )(?<!tudy )(?<!tudies )(?<!blation )(?<!blations )(?<!nalysis )"
     r"\bon (?:the |\d+ )?([A-Z][a-z]*[A-Z\d][\w+-]+)"
 )
+# Places where only a name that is used as a dataset elsewhere counts.
+_BARE_PLACE = re.compile(
+    r"(?:^\(|(?:\bon|(?i:results|performance|comparisons?|scores) (?:in|for)) (?:[Tt]he )?)"
+    r"([A-Z][\w+-]+)(?:\)|\.?$)"
+)
+_OWN_DATA = re.compile(r"(?:on|from) our (?:[a-z-]+ ){1,3}data ?set")
+_FOR_ALL = re.compile(
+    r"(?i)\b(?:all|every|each) (?:\w+ )?(?:benchmark|task|data ?set|model|result)"
+)
+_SHOTS = re.compile(r"(?i)\b(?:\d+|zero|one|five)-shot")
 _LONGEST_CAPTION = 2000
 
 
@@ -75,6 +86,12 @@ def _clauses(text: str) -> list[str]:
     return [clause for piece in pieces for clause in _CLAUSE_END.split(piece)]
 
 
+def _specific_metrics(text: str) -> list[Found]:
+    """Beside a named metric, "makes fewer errors" names none."""
+    hits = named_metrics(text)
+    return [hit for hit in hits if hit.text != "errors"] or hits
+
+
 def _only(names: list[str]) -> str | None:
     return names[0] if len(names) == 1 else None
 
@@ -103,12 +120,13 @@ class Context:
         """In "results on X with features from Y", only X. Lists stay whole."""
         hits = self.names.tested_on(text) or [
             Found(*match.span(1), match[1], fold("dataset", match[1]))
-            for pattern in (_CALLED_A_DATASET, _COINED_PLACE)
+            for pattern in (_CALLED_A_DATASET, _COINED_PLACE, _BARE_PLACE)
             for match in pattern.finditer(text)
             if text is self.lead and self.names.could_name_dataset(match[1])
+            if pattern is not _BARE_PLACE or self.names.may_be_dataset(match[1])
         ]
         gaps = (text[first.end : second.start] for first, second in pairwise(hits))
-        placed = [hit for hit in hits if _ON.search(text, max(0, hit.start - 10), hit.start)]
+        placed = [hit for hit in hits if _ON.search(text, max(0, hit.start - 40), hit.start)]
         listed = any(_LIST_GAP.fullmatch(gap) for gap in gaps)
         # Failing that, what the paper is evaluated on goes before what it only mentions.
         usual = [hit for hit in hits if len(hits) > 1 and hit.text == self.sole_dataset]
@@ -123,7 +141,7 @@ class Context:
         names = self._stated(self._tested_on)
         tables = self.paper.document.tables
         shared = [t for t in tables if t.caption == self.table.caption] if len(names) > 1 else []
-        if len(shared) == len(names) > 1 and re.search(r"(?i)\b(?:left|top)\b", self.caption):
+        if len(shared) == len(names) > 1 and re.search(r"(?i)\b(?:left|top)\b|\(a\)", self.caption):
             return [names[[t.table_id for t in shared].index(self.table.table_id)]]
         return names
 
@@ -131,7 +149,7 @@ class Context:
     def metrics(self) -> list[str]:
         return (
             self.lead_metrics
-            or self._stated(named_metrics)
+            or self._stated(_specific_metrics)
             or distinct(self.names.unlisted_metrics(self.caption, len(self.lead)))
         )
 
@@ -143,6 +161,8 @@ class Context:
     def dataset(self) -> str | None:
         if self.datasets:
             return _only(self.datasets)
+        if _OWN_DATA.search(self.lead):
+            return None  # the prose names other datasets more often than the authors' own
         for text in self._surroundings():
             if hits := self.paper.datasets(text):
                 if name := dominant(hits):
@@ -178,12 +198,26 @@ class Context:
         """The metric of the scores on a dataset, task or subset, alone in its table or not."""
         known = tuple(filter(None, anchors))
         if self.metrics:
+            if among_others and known and self._only_for_others(known[0]):
+                return None
             return _only(self.metrics) or self._metric_in_clause(known)
         if known not in self._metrics:
             self._metrics[known] = self._metric_in_prose(
                 known, among_others or self.paper.has_many_datasets
             )
         return self._metrics[known]
+
+    def _only_for_others(self, dataset: str) -> bool:
+        """Whether the caption gives its one metric to other datasets: "For X, we report mIoU"."""
+        if len(self.metrics) > 1 or self.lead_metrics:
+            return False
+        said = [text for _, text in sentences(self.caption) if self.metrics[0] in text]
+        return bool(said) and all(
+            self.names.find("dataset", text)
+            and squeeze(dataset) not in squeeze(text)
+            and not _THE_REST.search(text)
+            for text in said
+        )
 
     def _metric_in_prose(self, anchors: tuple[str, ...], among_others: bool) -> str | None:
         for text in (*self._surroundings(), self.paper.experiments):
@@ -215,11 +249,14 @@ class Context:
             for clause in _clauses(f"{self.caption} {self.citing}")
             if len(names := distinct(named_metrics(clause))) == 1
         ]
-        patterns = [rf"(?<![\w-]){re.escape(anchor)}(?!\w)" for anchor in anchors]
+        # "X-Actions" may have another metric than X.
+        spellings = ["[- ]".join(map(re.escape, anchors[:1] + anchors[1:][-1:]))] if anchors else []
+        spellings += map(re.escape, anchors)
+        patterns = [rf"(?i)(?<![\w-]){text}(?!\w|-[a-z]{{3}})" for text in spellings]
         own = [
             name for pattern in patterns for clause, name in clauses if re.search(pattern, clause)
         ]
-        rest = [name for clause, name in clauses if re.search(r"other|rest\b|remaining", clause)]
+        rest = [name for clause, name in clauses if _THE_REST.search(clause)]
         whole_suite = len(self.datasets) == 1 and list(anchors) == self.datasets
         return next(iter(own + ([] if whole_suite else rest)), None)
 
@@ -250,6 +287,20 @@ class Context:
                 found = [text for text in found if "shot" in text]
             if found:
                 return ", ".join(found) if len(shots) < 2 and len(found) - len(shots) < 2 else None
+        return None
+
+    @cached_property
+    def shots(self) -> str | None:
+        """The number of shots that the text gives the whole table, if it speaks of no other."""
+        nearby = f"{self.paragraphs}\n{self.paper.section_text(self.section)}"
+        if len({text.lower() for text in _SHOTS.findall(f"{self.caption} {nearby}")}) != 1:
+            return None
+        for _, text in sentences(nearby):
+            for_table = text in self.citing or _FOR_ALL.search(text)
+            if not for_table or self.names.find("dataset", text):
+                continue
+            if (shots := _SHOTS.search(text)) and not _PARTIAL.search(text):
+                return None if re.search(r"(?i)few-shot|fine-?tun", nearby) else shots[0]
         return None
 
     @cached_property

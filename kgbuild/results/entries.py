@@ -44,7 +44,7 @@ class Entry:
     def name(self) -> str:
         """Without citations and marks, unless a citation is all that it has."""
         text = _ROW_NUMBER.sub("", _MARKS.sub("", self.text))
-        name = tidy(words.CITATION.sub("", text))
+        name = tidy(words.VENUE.sub("", words.CITATION.sub("", text)))
         if is_missing(text):
             return ""
         by_authors = re.search(r"et al\.?$", name) or _AUTHORS_AND_YEAR.match(text)

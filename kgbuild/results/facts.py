@@ -7,7 +7,7 @@ from kgbuild.document import Cell
 from kgbuild.extraction import EntityType
 from kgbuild.result import Split
 from kgbuild.results import vocabulary as words
-from kgbuild.results.axes import Axis, Places, is_quantity
+from kgbuild.results.axes import Axis, Places, heading_kind, is_quantity
 from kgbuild.results.context import Context, distinct
 from kgbuild.results.metrics import numbered_metric, spell_out, stack_metrics
 from kgbuild.results.names import Wording, find_metrics, split_of
@@ -23,7 +23,10 @@ _GENERIC = re.compile(
 )
 _VERSION = re.compile(r"v?[1-9]\.\d")
 _LEADING_NAME = re.compile(r"([A-Z][\w-]*[A-Z\d]) (?:\d+ )?\w+$")
-_TRAINED_ON = re.compile(r"(?i)(?:pre-?)?train(?:ed|ing)? (?:on|with) ")
+_TRAINED_ON = re.compile(
+    r"(?i)(?:(?:pre-?)?train(?:ed|ing)? "
+    r"|.*pre-?train(?:ed|ing)\b(?!.*(?:test|eval|→)).*)(?:on|with) "
+)
 _SPLIT_ASIDE = re.compile(r"(?i)(?:\(|^)(dev|val|validation|test)(?: set)?(?:\)|$)")
 _NO_CONDITION = re.compile(r"(?i)\b(?:w/o|without|no|not) $|[a-z]{5}-$")  # denied, or in a name
 
@@ -124,7 +127,27 @@ def _add_place(facts: Facts, axis: Axis, cell: Cell, context: Context) -> None:
             names = context.abbreviated(wording.rest)
             if len(names) == 1 and "+" not in wording.rest:
                 wording = wording._replace(dataset=names[0], rest="")
+        if wording.dataset and not wording.metric and _lists_parts(axis, context):
+            wording = wording._replace(dataset=None, rest=cell.text)
+        if wording.dataset and axis.place == "header" and _is_part(facts, wording.dataset, context):
+            facts.dataset, facts.subset = None, join(facts.dataset, facts.subset)
         _add(facts, axis, wording)
+
+
+def _lists_parts(axis: Axis, context: Context) -> bool:
+    """Scenes and sources are parts of the table's dataset, even where one has a dataset's name."""
+    said = heading_kind(axis.heading) == "subset" and len(context.datasets) == 1
+    return axis.kind == "subset" and bool(said or words.BY_PART.search(context.lead))
+
+
+def _is_part(facts: Facts, outer: str, context: Context) -> bool:
+    """Whether the name that stood under a dataset's heading is a part of it: "News" under STS."""
+    if not facts.dataset or squeeze(outer)[:3] in squeeze(facts.dataset):
+        return False
+    catalog = context.names.catalog
+    inner = catalog.entry("dataset", facts.dataset)
+    ordinary = facts.dataset.lower() in catalog.common_words or facts.dataset.istitle()
+    return not inner or (ordinary and facts.dataset.isalpha() and not inner.well_known)
 
 
 def _add_from_caption(facts: Facts, context: Context) -> None:
@@ -140,14 +163,19 @@ def _add_from_caption(facts: Facts, context: Context) -> None:
     if not words.SETTING.search(facts.setting or ""):
         facts.setting = join(facts.setting, context.setting)
     if facts.dataset and "shot" not in (facts.setting or ""):
-        facts.setting = join(facts.setting, context.paper.setting_of(facts.dataset))
-    facts.setting = facts.setting and words.SETTING.sub(_one_spelling, facts.setting)
+        own_setting = context.paper.setting_of(facts.dataset)
+        facts.setting = join(facts.setting, own_setting or context.shots)
+    facts.setting = facts.setting and one_spelling(facts.setting)
     if facts.higher_is_better is None:
         facts.higher_is_better = context.higher_is_better
 
 
-def _one_spelling(setting: re.Match[str]) -> str:
+def one_spelling(setting: str) -> str:
     """Results are compared under the same setting, so "Five-shot" must equal "5 shots"."""
+    return words.SETTING.sub(_usual_spelling, setting)
+
+
+def _usual_spelling(setting: re.Match[str]) -> str:
     text = setting[0].lower()
     for spellings, spelling in words.SETTING_SPELLINGS:
         text = spellings.sub(spelling, text)
@@ -174,10 +202,12 @@ def _add(facts: Facts, axis: Axis, wording: Wording) -> None:
     among_datasets = (
         axis.kind == "dataset" and not wording.dataset and len(wording.metric or "") < 3
     )
+    # "SICK (ρ)" names a metric, but "ANLI R1" a round.
+    qualifies = wording.dataset and not (wording.metric or "").isascii()
     if (
         wording.metric
         and not among_datasets
-        and (axis.kind == "metric" or words.METRIC.search(wording.metric))
+        and (axis.kind == "metric" or qualifies or words.METRIC.search(wording.metric))
     ):
         facts.metric = stack_metrics(wording.metric, facts.metric)
     elif wording.metric:
@@ -229,7 +259,8 @@ def _labelled_setting(heading: str, text: str) -> str | None:
 
 
 def _add_dataset_from_text(facts: Facts, places: Places, context: Context) -> None:
-    listed = {squeeze(c.text) for axis, _ in places if axis.kind == "dataset" for c in axis.cells}
+    cells = (cell for axis, _ in places if axis.kind == "dataset" for cell in axis.cells)
+    listed = {squeeze(cell.text) for cell in cells if not _TRAINED_ON.match(cell.text)}
     if len(listed) > 1:
         # An average over several datasets belongs to none of them, but maybe to their suite.
         suites = [n for n in context.datasets if not any(squeeze(n) in name for name in listed)]

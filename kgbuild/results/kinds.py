@@ -35,7 +35,21 @@ def read_axes(block: Block, columns: list[int], context: Context, own: list[str]
             axis.kind = _beside_method(axis, method, axes, block)
         elif axis.place == "label" and axis.kind == "dataset" and _has_datasets_across(axes):
             axis.kind = "detail"  # what the one method was trained on
+    for axis in axes:
+        if axis.kind == "subset" and any(_only_sorts(axis, other, block) for other in axes):
+            axis.kind = "detail"
     return axes
+
+
+def _only_sorts(axis: Axis, datasets: Axis, block: Block) -> bool:
+    """Whether a column only sorts the datasets on its right into kinds: "Code", "Math"."""
+    return (
+        datasets.kind == "dataset"
+        and axis.place == datasets.place == "label"
+        and axis.index < datasets.index
+        and len(axis.cells) < len(datasets.cells)
+        and not _is_crossed(axis, datasets, block)
+    )
 
 
 def _has_datasets_across(axes: list[Axis]) -> bool:
@@ -75,6 +89,8 @@ def _evident_kind(axis: Axis, block: Block, context: Context) -> str:
             return "subset"
         is_named = any(wording.dataset for wording in wordings)
     just_data = re.search(r"(?i)(?<!test )data$", axis.heading)  # mostly the training data
+    if _is_under_metrics(axis, block):
+        return "metric"
     if kind == "metric" or (kind == "dataset" and is_named and not just_data):
         return kind
     unknown = [wording.rest for wording in wordings if _is_name(wording)]
@@ -86,11 +102,14 @@ def _evident_kind(axis: Axis, block: Block, context: Context) -> str:
         bool(w.metric or arrow) and not w.dataset for w, arrow in zip(wordings, arrows, strict=True)
     )
     datasets = sum(bool(wording.dataset) for wording in wordings)
-    means = all(words.MEAN_OVER_CLASSES.fullmatch(w.metric) for w in wordings if w.metric)
+    metrics = [wording.metric for wording in wordings if wording.metric]
+    means = metrics and all(map(words.MEAN_OVER_CLASSES.fullmatch, metrics))
     if known and means and _share([text.islower() or text.istitle() for text in unknown]) > 0.5:
         return "subset"
     if known and known >= 0.25 * len(wordings) and known >= datasets:
         return "metric"
+    if words.BY_PART.search(context.lead) and sum(map(str.isalpha, unknown)) > max(2, datasets):
+        return "subset"
     if unknown and all(map(words.DIRECTION.fullmatch, unknown)) and not datasets:
         return "subset"
     likely = datasets + sum(_may_be_dataset(text, context) for text in unknown[:SAMPLE]) / 2
@@ -98,6 +117,16 @@ def _evident_kind(axis: Axis, block: Block, context: Context) -> str:
     if datasets and likely >= (0.5 if len(context.datasets) == 1 else 0.25) * named:
         return "dataset"
     return "task" if _share([bool(wording.task) for wording in wordings]) >= 0.5 else ""
+
+
+def _is_under_metrics(axis: Axis, block: Block) -> bool:
+    """Whether each of its headings stands under one such as "Evaluation metrics"."""
+    above = [
+        len(stack) > 1 and re.fullmatch(r"(?i)(?:\w+ )?metrics", stack[-2].text)
+        for stack in block.headers.values()
+        if stack and stack[-1] in axis.cells
+    ]
+    return axis.place == "header" and len(above) > 1 and all(above)
 
 
 def _remaining_kind(axis: Axis, axes: list[Axis], block: Block, context: Context) -> str:

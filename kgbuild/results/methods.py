@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from kgbuild.result import Reading
 from kgbuild.results import vocabulary as words
-from kgbuild.results.coinage import title_name
+from kgbuild.results.coinage import GENERIC, title_name
 from kgbuild.results.context import Context, dominant
 from kgbuild.results.entries import Entry
 from kgbuild.results.numbers import parse_size
@@ -19,7 +19,7 @@ _OWN_ASIDE = re.compile(
     r"|, ours(?=\))|(?<=\()ours, ?|(?<=\w) [-–] ?ours$"
 )
 _OWN_PHRASE = re.compile(
-    r"(?i)\b(?:(?:our|the) )?(?:ours?|proposed|this (?:work|paper|study))"
+    r"(?i)\b(?:(?:our|the) )?(?:our['’]s|ours?|proposed|this (?:work|paper|study))"
     r"(?: (?:model|method|approach|system|network|framework|algorithm|result)s?)?\b:?"
 )
 _ASIDE = re.compile(r" ?\([^()]*\)")
@@ -35,8 +35,11 @@ _VARIANT = re.compile(r"(?i)(?:full|base|large|small|tiny|single|ensemble|final|
 def paper_method(paper: Paper, own: Sequence[str]) -> str | None:
     """What stands for "Ours". A method without a name goes by its authors, or by its paper."""
     document = paper.document
-    if name := next(iter(own), title_name(paper)):
-        return name
+    titled = title_name(paper)
+    if titled and (not own or (titled.startswith(own[0]) and titled != f"{own[0]}s")):
+        return titled  # "PointNet++", though the text speaks more of PointNet
+    if own:
+        return own[0][:-1] if own[0].endswith("s") and own[0][:-1] in own else own[0]
     return cite(document.authors, document.year) if document.authors else document.title
 
 
@@ -49,14 +52,20 @@ def cite(authors: Sequence[str], year: int | None) -> str:
 def name_methods(entries: list[Entry], context: Context, own: Sequence[str]) -> None:
     """Fill in `method` and `method_text` of each entry's readings, whose roles are known."""
     names: list[str | None] = []
-    base = None
+    base, group = None, ""
     # Language models go by their size: "LLaMA" in a row with "7B" is "LLaMA 7B".
     in_billions = sum(entry.size.endswith("B") for entry in entries) > len(entries) / 2
 
     for entry in entries:
+        if entry.extends and entry.group != group and _is_coined(entry.group, context, own):
+            base = entry.group  # a method's name on a row of its own, with its variants below
+        group = entry.group
         if entry.extends:
             start = base or paper_method(context.paper, own)
-            names.append(f"{start} {_bare(entry)}" if start else entry.name)
+            if start and entry.name in (f"w/ {start}", f"with {start}", f"+ {start}"):
+                names.append(start)
+            else:
+                names.append(f"{start} {_bare(entry)}" if start else entry.name)
         else:
             base = _full_name(entry, context, own)
             if base and in_billions and parse_size(entry.size) and not parse_size(base):
@@ -66,6 +75,10 @@ def name_methods(entries: list[Entry], context: Context, own: Sequence[str]) -> 
         for reading in entry.readings:
             reading.method_text = entry.name or None
             reading.method = _with_addition(name, reading, own)
+
+
+def _is_coined(label: str, context: Context, own: Sequence[str]) -> bool:
+    return label.count(" ") < 2 and (label.startswith(tuple(own)) or context.names.is_method(label))
 
 
 def _with_addition(name: str | None, reading: Reading, own: Sequence[str]) -> str | None:
@@ -109,12 +122,15 @@ def _full_name(entry: Entry, context: Context, own: Sequence[str]) -> str | None
 
 def _subject(context: Context, own: Sequence[str]) -> str | None:
     """The method that a table is about when its labels name none."""
-    if named := [name for name in own if name in context.caption]:
+    if named := [n for n in own if re.search(rf"{re.escape(n)}(?![A-Z])", context.caption)]:
         return named[0]
     stated = _MEASURED.search(context.lead)
     if stated and not context.names.tested_on(stated[0]) and not words.METRIC.search(stated[1]):
         return stated[1]
-    return own[0] if own else _salient_method(context)
+    name = None if own else _salient_method(context)
+    if own or GENERIC.fullmatch(name or ""):
+        return paper_method(context.paper, own) or name
+    return name
 
 
 def _salient_method(context: Context) -> str | None:

@@ -39,7 +39,10 @@ _UNIT = re.compile(
     r"|s\.?d|s\.?e)\w*\.?\)?"
 )
 _COUNTS = re.compile(r"\((?:[\d.,]+[kKM] ?/? ?)+\)")
-_PRETRAINING = re.compile(r"pre-? ?train\w* (?:\w+ ){0,3}$", re.IGNORECASE)
+# But "pre-training losses on X" were tested on X.
+_PRETRAINING = re.compile(
+    r"(?i)pre-? ?train\w* (?!(?:losse|objective|method|strategie|task)s on)(?:\w+ ){0,3}$"
+)
 _TRAINING = re.compile(r"(?:train|tun|transferr?)(?:ed|ing) (?:\w+ ){1,3}$|from $", re.IGNORECASE)
 _USED_AS_SOURCE = re.compile(r"[- ](?:pre-? ?train|→|init|features|weights)", re.IGNORECASE)
 _VERSION = re.compile(
@@ -61,6 +64,8 @@ _NOT_REPORTED = re.compile(
 )
 _CAPITAL_BEFORE = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+ $")  # the tail of a longer name
 _ABBREVIATED = re.compile(r" \(([A-Z][\w-]{1,9})[),;]")
+_WITH_METRIC = re.compile(r"([\w+.-]*[\w+](?: \d+)?)-? ?\(([^()]+)\)")
+_LIKE_A_DATASET = re.compile(r"[A-Z][\w-]+(?:QA|[- ]?Bench|Eval)|[\w-]+(?:MNIST|CIFAR)[\w-]*")
 _NOTICED = 0.02
 _FILLER = re.compile(r"(?i)\b(?:results?|on|the|data ?set|benchmark)\b")
 
@@ -156,6 +161,7 @@ class Names:
         return (
             tagged
             or bool(self.catalog.lookup("dataset", text))
+            or bool(_LIKE_A_DATASET.fullmatch(text))
             or suggests_dataset(self.cues(text))
         )
 
@@ -168,7 +174,8 @@ class Names:
 
     def unlisted_metrics(self, text: str, lead: int) -> list[Found]:
         """The metrics of a caption that the vocabulary lacks. Its first sentence ends at `lead`."""
-        spans = [(hit.start, hit.end) for hit in self.find("metric", text)] or [
+        listed = [hit for hit in self.find("metric", text) if not self.is_method(hit.text)]
+        spans = [(hit.start, hit.end) for hit in listed] or [
             match.span(match.lastindex or 0)
             for match in _REPORTED.finditer(text)
             if not _NOT_REPORTED.search(match[0]) and not self.find("dataset", match[0])
@@ -335,6 +342,12 @@ class Names:
 
     def _cut_dataset(self, text: str) -> tuple[str | None, str]:
         """The one dataset in a heading, and the heading without it."""
+        if (both := _WITH_METRIC.fullmatch(text)) and self._is_measured_on(*both.groups()):
+            name, rest = self._cut_dataset(both[1])
+            return name if name and not rest else both[1], both[2]
+        name, _, metric = text.partition(" ")
+        if name.isupper() and words.METRIC.fullmatch(metric) and self.is_dataset(name):
+            return name, metric  # "MATH accuracy"
         if not re.search(r"[^\W\d]", text) or words.AVERAGE.fullmatch(text):
             return None, text
         name, plus, aid = text.partition("+")
@@ -357,6 +370,14 @@ class Names:
             return text[: hits[0].end], tidy(text[hits[0].end :])  # another dataset, named after it
         rest = _FILLER.sub("", f"{text[: hits[0].start]} {text[hits[0].end :]}")
         return hits[0].text, tidy(rest).strip("- ")
+
+    def _is_measured_on(self, name: str, metric: str) -> bool:
+        """For a label such as "MBPP (pass@1)"."""
+        if not _is_metric_name(metric) or self.is_method(name):
+            return False
+        coined = len(name) > 3 and re.search(r"\w[A-Z]", name)
+        known = self.is_dataset(name) or (coined and self.may_be_dataset(name))
+        return bool(known) and self.could_name_dataset(name)
 
 
 def _is_metric_name(text: str) -> bool:

@@ -10,6 +10,10 @@ from kgbuild.results.layout import Block
 from kgbuild.results.numbers import parse_numbers
 from kgbuild.results.text import squeeze
 
+_KIND_OF_METHOD = re.compile(
+    r"(?i)(?:baselines|variants|methods|models|approaches|supervised|-based|works?|^ours)$"
+)
+
 
 def method_axis(axes: list[Axis], block: Block, context: Context, own: list[str]) -> Axis | None:
     """None where the table only varies the settings of one method."""
@@ -35,6 +39,13 @@ def _place_score(axis: Axis, block: Block) -> float:
     ambiguous = -0.2 if axis.index == min(block.headers) else -1.5
     score = {"method": 3.5, "": 1.2, "detail": 0.3, "setting": 0.3}.get(kind, ambiguous)
     score += len(axis.cells) / len(block.lines) / 2 - (len(axis.cells) == 1 and kind != "method")
+    kinds = sum(bool(_KIND_OF_METHOD.search(cell.text)) for cell in axis.cells)
+    if 2 * kinds > len(axis.cells) and axis.index + 1 in block.label_columns:
+        # "Baselines" and "Ours" only sort the methods that stand beside them.
+        score -= 6 * (2 * len(axis.cells) < len(block.lines))
+    if not kind and 2 * len(axis.cells) <= len(block.lines):
+        # Plain words that come again and again are conditions: "random", "medium", "expert".
+        score -= 1.5 * all(cell.text.islower() for cell in axis.cells)
     score -= 0.1 * block.label_columns.index(axis.index)
     return score - 3 * (axis.index > max(block.value_columns))
 

@@ -10,7 +10,7 @@ from kgbuild.link.catalog import Catalog
 from kgbuild.results import vocabulary as words
 from kgbuild.results.names import Found, Names, bare_name, find_metrics
 from kgbuild.results.text import LONGEST_NAME, sentences
-from kgbuild.results.usage import suggests_dataset
+from kgbuild.results.usage import suggests_dataset, suggests_metric
 
 TABLE_REFERENCE = re.compile(
     r"[Tt]ab(?:les?|s?\.?) ?((?:[A-Z]?\.?\d+|[IVX]+\b)(?:(?:, | and |, and )(?:\d+|[IVX]+)\b)*)"
@@ -140,8 +140,14 @@ class Paper:
             hit
             for hit in named_metrics(sentence)
             if not _ORDINARY_METRIC.fullmatch(hit.text) or _REPORTING.search(sentence)
-            if hit.text not in self.title.split(":")[0] or not hit.text.isupper()
+            if not (hit.text.isupper() and self._is_a_method_here(hit.text))
         ]
+
+    def _is_a_method_here(self, acronym: str) -> bool:
+        """MAE is an error in one paper, and an autoencoder in another."""
+        cues = self.names.cues(acronym)
+        as_method = cues["wins"] + cues["whole"] > 1 and not suggests_metric(cues)
+        return as_method or acronym in self.title.split(":")[0]
 
     def setting_of(self, dataset: str) -> str | None:
         """The one setting that the prose gives a benchmark: "GSM8K (8-shot) with maj@8"."""

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from kgbuild.document import Box, Section
 from kgbuild.result import Reading
 from kgbuild.results import vocabulary as words
 from kgbuild.results.context import distinct, paper_task, split_in_prose
+from kgbuild.results.facts import one_spelling
 from kgbuild.results.methods import paper_method
 from kgbuild.results.names import Found
 from kgbuild.results.numbers import parse_numbers
@@ -19,7 +21,8 @@ _SCORE = re.compile(
 )
 _ACHIEVES = re.compile(
     r"achiev|obtain|reach|attain|yield|establish|\bsets?\b|\bsetting a|\bscor(?:es|ing)\b"
-    r"|\bgets?\b|push|deliver"
+    r"|\bgets?\b|push|deliver|\breport|improves? the"
+    r"|\bof (?:our|the proposed) [^,]{0,50} (?:is|was) \d"
 )
 _AUTHORS = re.compile(r"\b(?:[Ww]e|[Oo]urs?|[Tt]he proposed|This (?:paper|work))\b")
 # What may stand between a metric and its score, in either order.
@@ -39,14 +42,22 @@ _LIST_OF_CHANGES = re.compile(
     r"(?:(?!achiev|obtain|reach).)*$"
 )
 _CHANGE_AFTER = re.compile(
-    r"(?i)\)?(?: (?:scores?|points?))?,? (?:higher|lower|better|worse|more|less|improve|gain"
-    r"|increase|drop|boost"
+    r"(?i)\)?(?: (?:scores?|(?:percentage )?points?))?,? (?:higher|lower|better|worse|more"
+    r"|less|improve|gain|increase|drop|boost"
     r"|absolute|relative|reduction|over|above|below|degradation|decrease|loss|gap|margin)"
 )
+# From here on, a sentence that compared is about the authors' method again.
+_RESUMES = re.compile(r"(?:,|\band|\bby) (?:\w+ly )?(?:achiev|obtain|reach|attain)(?:ing|es|s)\b")
+_RECORD = re.compile(
+    r"(?:improves?|advances?|pushes) (?:the )?(?:previous )?state.of.the.art\b[^,;]{0,60} to $"
+)
+_OF_OURS_IS = re.compile(r" of (?:our|the proposed) [^,]{0,50} (?:is|was) ")
+_LIST = re.compile(r"(?: \w+)?(?:,|,? and) ")
+_DENIED = re.compile(r"(?i)\b(?:without|no|not)\b[^,]*$")
 _OTHERS = re.compile(
     r"(?i)compar|\bthan\b|previous|prior|baseline|whereas|while|et al|outperform|surpass|\bvs\b|"
     r"\bto (?:achieve|reach|obtain)|training (?:\S+ )?(?:acc|err)|human|existing|best published"
-    r"|without|\bif\b|respectively"
+    r"|without|\bif\b|respectively|\bwhich\b"
 )
 
 
@@ -62,9 +73,12 @@ def read_prose(paper: Paper, own: list[str], in_tables: list[Reading]) -> list[R
     for index, section in enumerate(paper.document.sections):
         if re.search(r"(?i)related|background|ablation", section.heading):
             continue
-        for start, sentence in sentences(section.text):
+        for (_, before), (start, sentence) in pairwise([(0, ""), *sentences(section.text)]):
             if len(sentence) > _LONGEST_SENTENCE or not _SCORE.search(sentence):
                 continue
+            # "We test X on Y. It achieves ..." is one claim.
+            if sentence.startswith("It ") and _is_about(before, own):
+                start, sentence = start - len(before) - 1, f"{before} {sentence}"
             for offset, reading in _claims(sentence, paper, own):
                 if round(reading.value, 4) not in seen:
                     seen.add(round(reading.value, 4))
@@ -73,36 +87,48 @@ def read_prose(paper: Paper, own: list[str], in_tables: list[Reading]) -> list[R
     return readings
 
 
+def _is_about(sentence: str, own: list[str]) -> bool:
+    """Whether the sentence is about the paper's method, and no other."""
+    named = any(name in sentence for name in own) or re.match("Our (?:model|method)", sentence)
+    return bool(named) and len(sentence) < _LONGEST_SENTENCE and not _OTHERS.search(sentence)
+
+
 def _claims(sentence: str, paper: Paper, own: list[str]) -> Iterator[tuple[int, Reading]]:
     subjects = [match.start() for match in _AUTHORS.finditer(sentence)]
     subjects += [sentence.index(name) for name in own if name in sentence]
-    if not subjects or not _ACHIEVES.search(sentence):
+    metrics = named_metrics(sentence) if subjects else []
+    has = any(sentence.endswith((" has a ", " has an "), 0, metric.start) for metric in metrics)
+    if not subjects or not (has or _ACHIEVES.search(sentence)):
         return
-    metrics = named_metrics(sentence)
     scores = list(_SCORE.finditer(sentence))
+    listed = _respective_datasets(scores, sentence, paper)
+    of_list = [m for score in scores if listed and (m := _metric_of(score, metrics, sentence))]
     for part, score in enumerate(scores):
-        metric = _metric_of(score, metrics, sentence)
+        metric = _metric_of(score, metrics, sentence) or next(iter(of_list), None)
         subject = max((at for at in subjects if at < score.start()), default=None)
         # "51.7% on MATH" is a score although it names no metric.
         named = metric or (score[2] and _ON_NAME.match(sentence, score.end()))
         if metric and sentence[metric.end : metric.end + 1] == "-":
             continue  # only the start of its name is known
-        if not named or subject is None or _OTHERS.search(sentence, subject, score.start()):
+        if not named or subject is None or _is_anothers(sentence, subject, score.start()):
             continue
         bounds = (*score.span(), *(metric[:2] if metric else ()))
         start, end = min(bounds), max(bounds)
-        changes = (_CHANGE_BEFORE.search(sentence, 0, at) for at in (start, score.start()))
-        if any(changes) or _CHANGE_AFTER.match(sentence, end) or "respectively" in sentence[end:]:
+        if _is_change(sentence, start, score.start(), end):
             continue
-        if _LIST_OF_CHANGES.search(sentence, 0, start):
+        if "respectively" in sentence[end:] and not listed:
             continue
-        dataset = _dataset_of(score, scores, sentence, end, paper)
+        dataset = listed[part] if listed else _dataset_of(score, scores, sentence, end, paper)
         if not dataset:
             continue
         number = parse_numbers(score[0])[0]
         name = _method_of(sentence[: score.start()], paper, own)
         tasks = distinct(paper.names.find("task", sentence))
-        settings = words.SETTING.findall(sentence)
+        settings = [
+            match[0]
+            for match in words.SETTING.finditer(sentence)
+            if not _DENIED.search(sentence, 0, match.start())
+        ]
         yield (
             score.start(),
             Reading(
@@ -115,12 +141,39 @@ def _claims(sentence: str, paper: Paper, own: list[str]) -> Iterator[tuple[int, 
                 method_text=name if name and name in sentence else None,
                 method=name,
                 split=split_in_prose(sentence),
-                setting=settings[0] if len(settings) == len(scores) == 1 else None,
+                setting=(one_spelling(", ".join(settings)) or None) if len(scores) == 1 else None,
                 role="own",
                 sentence=sentence,
                 part=part,
             ),
         )
+
+
+def _is_anothers(sentence: str, subject: int, at: int) -> bool:
+    """Whether the sentence has turned to other methods by the time that it gives the score."""
+    if _RECORD.search(sentence, subject, at):
+        return False
+    resumed = max((match.end() for match in _RESUMES.finditer(sentence, subject, at)), default=0)
+    if resumed and not re.search(r"\b(?:which|that|whereas|while)\b", sentence[subject:resumed]):
+        subject = resumed
+    return bool(_OTHERS.search(sentence, subject, at))
+
+
+def _is_change(sentence: str, start: int, at: int, end: int) -> bool:
+    """Whether the number at `at` is a gain. With its metric, it runs from `start` to `end`."""
+    if _CHANGE_AFTER.match(sentence, end) or _LIST_OF_CHANGES.search(sentence, 0, start):
+        return True
+    return any(_CHANGE_BEFORE.search(sentence, 0, place) for place in (start, at))
+
+
+def _respective_datasets(scores: list[re.Match[str]], sentence: str, paper: Paper) -> list[str]:
+    """For "97.1% and 81.3% accuracy on X and Y, respectively", the dataset of each score."""
+    claim, found, _ = sentence.partition("respectively")
+    if not found or len(distinct(named_metrics(claim))) != 1 or scores[-1].end() > len(claim):
+        return []
+    names = [hit.text for hit in paper.names.tested_on(claim)]
+    one_list = all(_LIST.fullmatch(sentence, a.end(), b.start()) for a, b in pairwise(scores))
+    return names if one_list and len(set(names)) == len(names) == len(scores) > 1 else []
 
 
 def _metric_of(score: re.Match[str], metrics: list[Found], sentence: str) -> Found | None:
@@ -129,7 +182,12 @@ def _metric_of(score: re.Match[str], metrics: list[Found], sentence: str) -> Fou
         for m in metrics
         if _SCORE_THEN_METRIC.fullmatch(sentence[score.end() : m.start]) and m.start >= score.end()
     ]
-    before = [m for m in metrics if _METRIC_THEN_SCORE.fullmatch(sentence[m.end : score.start()])]
+    before = [
+        m
+        for m in metrics
+        for gap in (_METRIC_THEN_SCORE, _OF_OURS_IS)
+        if m.end <= score.start() and gap.fullmatch(sentence, m.end, score.start())
+    ]
     return next(iter(after + before), None)
 
 

@@ -74,8 +74,17 @@ def _reports_results(block: Block, columns: list[int], axes: list[Axis], context
     """Whether the numbers measure methods, rather than describe data or settings."""
     texts = [cell.text for axis in axes if axis.kind != "method" for cell in axis.cells]
     texts += [block.corner, *(axis.heading for axis in axes)]
-    if words.METRIC.search(context.lead) or any(words.METRIC.search(text) for text in texts):
+    if words.METRIC.search(context.lead):
         return True
+    if words.LISTS_SETTINGS.match(context.lead):
+        # Such a table may end in the score that its settings gave.
+        return any(_holds_a_metric(block, col) for col in columns)
+    if any(words.METRIC.search(text) for text in texts):
+        return True
+    methods = [cell for axis in axes if axis.kind == "method" for cell in axis.cells]
+    settings = sum(len(cell.text) > 3 and is_not_a_score(cell.text) for cell in methods)
+    if settings > max(1, 0.7 * len(methods)) and not words.RESULTS.search(context.lead):
+        return False  # its rows are "Dropout" and "Batch size"
     if words.NOT_RESULTS.search(context.lead) and not re.search(
         r"(?i)results?|performance|ablat|effect|impact|sensitiv", context.lead
     ):
@@ -87,7 +96,6 @@ def _reports_results(block: Block, columns: list[int], axes: list[Axis], context
         return False
     cells = [line.values[col] for line in block.lines for col in columns if col in line.values]
     fractions = sum("." in cell.text or "%" in cell.text for cell in cells) > len(cells) / 2
-    methods = [cell for axis in axes if axis.kind == "method" for cell in axis.cells]
     signs = [
         fractions,
         fractions and len(cells) > 3,
@@ -104,6 +112,10 @@ def _reports_results(block: Block, columns: list[int], axes: list[Axis], context
         bool(context.metrics),
     ]
     return sum(signs) >= 4 - (len(methods) > 1 and bool(words.RESULTS.search(context.lead)))
+
+
+def _holds_a_metric(block: Block, col: int) -> bool:
+    return bool(words.METRIC.search(block.heading(col)))
 
 
 def _describes_datasets(block: Block, columns: list[int], axes: list[Axis]) -> bool:

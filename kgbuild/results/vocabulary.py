@@ -14,7 +14,7 @@ _METRIC_KINDS: Final = r"""
     (?:top_\d+|rank_\d+|macro|micro|mean|average[d]?|avg\.?|weighted|overall|balanced|median|
     word|character|phone(?:me)?|equal|classification|absolute|squared?|root|relative|pixel|
     joint|goal|execution|(?:un)?labell?ed|normali[sz]ed|angular|end_point|box|mask|frame|
-    video)_
+    video|reconstruction|locali[sz]ation|position|rotation|translation|calibration|reprojection)_
     """
 _METRIC_NAMES: Final = r"""
     accurac(?:y|ies)|[mb]?accu?\.?|error_rates?|errors?|err\.|precision|recall|f_(?:1|
@@ -30,12 +30,13 @@ _METRIC_NAMES: Final = r"""
     correlations?|srcc|srocc|plcc|(?:success|win|solve|pass|detection|recognition)_rates?|
     sensitivity(?=_and_spec)|specificity|chamfer_distance|hausdorff_distance|krcc|elbo|regret|
     (?:average|mean|episodic|normali[sz]ed|total|cumulative)_(?:returns?|rewards?)|
-    normali[sz]ed_scores?|(?:test|validation)_loss|smatch|ece|fpr|tpr|(?-i:m?AP|MAP|EM|[UL]AS|
-    PQ|NDS|ARI|MOS|TER|SPICE|SPL|SARI|(?:min)?[AF]DE|OA|BPB|CMC)
+    (?:normali[sz]ed|raw)_scores?|(?:test|validation)_loss|smatch|ece|fpr|tpr|(?-i:m?AP|MAP|EM|[UL]AS|
+    PQ|NDS|ARI|MOS|TER|SPICE|SPL|SARI|(?:m|min)?[AF]DE|OA|BPB|CMC)
     """
 METRIC: Final = _words(
     rf"(?:{_METRIC_NAMES})(?:_@_(?:\d*\.?\d+|[kn])|-?\d{{1,2}}(?![\d.%]))?"
-    r"(?:\)?_(?:accuracy|error(?:_rate)?|acc\.?))?(?!\d)"
+    r"(?:\)?(?:_(?:val(?:idation)?|test|classification|retrieval))?"
+    r"_(?:accurac(?:y|ies)|error(?:_rates?|s)?|acc\.?))?(?!\d)"
 )
 # The words before a metric that belong to its name.
 METRIC_KIND: Final = _words(rf"(?:{_METRIC_KINDS}){{1,3}}$")
@@ -59,7 +60,7 @@ NOT_A_SCORE: Final = _words(
     params?|parameters?|paras?|[gmtbk]?flops?|[gm]?macs?|[gm]?m(?:ult)?_adds?|sizes?|
     (?:run_)?times?|latency|speed(?:_up)?|throughput|fps|hz|memory|mem|storage|costs?|
     [gtc]pus?|hours?|days|ms|secs?|seconds|[mg]b|years?|venue|epochs?|iter(?:ation)?s?|steps|
-    batch|lr|(?:learning|sampl\w+)_rate|weight_decay|momentum|warm_?up|layers|heads|dims?|
+    batch(?:size)?|lr|(?:learning|sampl\w+)_rate|weight_decay|momentum|warm_?up|layers|heads|dims?|
     dimensions?|channels|width|hidden|resolution|vocab(?:ulary)?|length|len|number|num|count|
     no\.|p_values?|std|stdev|deviation|variance|improve(?:ments?)?|impro?v?|gains?|
     diff(?:erence)?|gap|drop|delta|increase|decrease|reduction
@@ -117,9 +118,10 @@ AVERAGE: Final = re.compile(r"(?i:avg|ave|average|mean|overall|all|total|full)\.
 
 PART_OF_DATA: Final = _words(
     r"easy|medium|middle|moderate|hard|high|low|(?:un)?seen|base|novel|head|tail|many|few|rare|clean"
+    r"|others?"
 )
 
-OWN: Final = _words(r"ours?|this_(?:work|paper|study)|(?:the_)?proposed")
+OWN: Final = _words(r"our['’]s|ours?|this_(?:work|paper|study)|(?:the_)?proposed")
 REPRODUCED: Final = _words(
     r"""
     re_?(?:produc|implement|impl|run|ran|train|evaluat)\w*\.?|repro\.?|replicat\w+|(?:our|
@@ -156,12 +158,19 @@ NOT_RESULTS: Final = _words(
     for)_(?:[\w-]+\x20){0,4}(?:data_?sets?|corpora|corpus|benchmarks)(?=_(?:used|in\x20|[.,:]|
     $))|(?:^|(?<=^the\x20))(?:number|distribution|counts?|configurations?|architectures?|
     notations?|data_?sets?_used)|confusion_matrix|wilcoxon|mann.whitney|
-    ^(?:\w+\x20){0,3}(?:\w*flops|latency|memory|percentages?_of|proportions?|overlap|coverage|
+    ^(?:\w+\x20){0,3}(?:\w*flops|latency|speed_ups?|memory|percentages?_of|proportions?|overlap|coverage|
     similarity|distances?_between|ratios?_of)|data_?sets?_used|frequenc(?:y|ies)(?!_domain)|search_space|
     p_values|(?:run(?:ning)?|inference|training|computation(?:al)?|execution)_(?:times?|
     costs?|speed)
     """
 )
+# A caption that opens so lists settings, even if it goes on to mention results.
+LISTS_SETTINGS: Final = re.compile(
+    r"(?i)(?:(?:the|best|all|detailed|selected|optimal|final|default|training|model|of|list) ){0,3}"
+    r"(?:hyper-? ?parameters?|parameters?(?= settings?| values| used)|settings)"
+    r"(?: settings?| values| configurations?)?(?:\.|$| (?:for|used|of|in|to)\b)"
+)
+BY_PART: Final = _words(r"per_(?:scene|class|category|subject|sequence|object|language)")
 
 # What a column of labels holds, by its heading.
 LABEL_HEADINGS: Final = {
@@ -190,10 +199,14 @@ CITATION: Final = re.compile(
     r"(?<!@) ?\[[^\[\].]*(?:al\.[^\[\].]*)*[\d?][a-z]?\]| ?\([^()]*(?:(?:[a-z.,] ?|(?<=\())(?:19"
     r"|20)\d\d[a-z]?|et al\.?)\)"
 )
+VENUE: Final = re.compile(
+    r" ?[(\[]?(?:CVPRW?|[IE]CCV|WACV|BMVC|AAAI|IJCAI|ICLR|ICML|N(?:eur)?IPS|(?:NA)?ACL|EMNLP|ICASSP"
+    r"|T?PAMI|arXiv)(?: ?['’]? ?|-)(?:20)?\d\d[)\]]?$"
+)
 DIFFERENCE: Final = re.compile(
     r"(?i)(?:(?:relative|absolute|abs\.?|rel\.?|avg\.?|%) )?(?:[Δ∆△]|improv\w*\.?|gains?"
     r"|diff(?:erence)?\.?|p-value)"
-    r"(?: ?\(.*\)| ?%| (?:over|vs\.?) .*)?"
+    r"(?: ?[(\[].*[)\]]| ?%| (?:over|of|vs\.?) .*)?"
 )
 COST: Final = _words(
     r"[gmtbk]?flops?|[gm]?macs?|(?:run_)?times?|latency|speed|throughput|fps|memory|venue"
@@ -202,7 +215,7 @@ COST: Final = _words(
 COST_UNIT: Final = re.compile(
     r"\((?:m?s|sec\w*|min(?:ute)?s?|h|hours?|[MG]i?B|FPS|fps|\w+/s(?:ec)?)\)$"
 )
-NAMED_TEST: Final = _words(r"test_(?:dev|std|standard|challenge)")
+NAMED_TEST: Final = _words(r"test_(?:dev|std|standard|challenge)|test-[pu]")
 SETTING_AFTER_NAME: Final = re.compile(
     rf"(?:{CITATION.pattern})? \((?:\d+|zero)-shot(?:, [\w@ ]+)?\)(?: with maj1?@\d+)?"
 )
@@ -225,5 +238,5 @@ COMPARISON: Final = _words(
 # Rows that are no method of the authors', whether cited or not.
 NOBODYS: Final = re.compile(
     r"(?i)human|oracle|random|chance|majority|previous|prior|sota|state.of|published|et al|upper"
-    r"|topline"
+    r"|topline|ground.?truth$|(?:real|val\w*\.?|test|train\w*) (?:data|images)$"
 )

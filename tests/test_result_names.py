@@ -1,0 +1,171 @@
+"""Wordings that would put a false name on a score, or leave it without one."""
+
+import pytest
+from small_papers import column, read_paper, table
+
+NAMES = ("dataset_text", "metric_text", "subset")
+
+
+def last(folder, body, *fields, **paper):
+    return column(read_paper(folder, body, **paper), *fields)[-1]
+
+
+@pytest.mark.parametrize(
+    "caption", ["Settings for each dataset.", "Hyperparameters for the results on SST-2 and IMDB."]
+)
+def test_a_table_of_settings_holds_no_results(tmp_path, caption):
+    rows = ("|SST-2|IMDB", "Dropout|0.1|0.3", "Learning rate|0.001|0.002", "Batch size|32|64")
+    assert read_paper(tmp_path, table(caption, *rows)) == []
+
+
+def test_a_row_of_gains_is_no_result(tmp_path):
+    rows = ("Model|F1", "Fern|80.1", "Quillnet|88.1", "Gain of Quillnet [%]|10.0")
+    assert column(read_paper(tmp_path, table("Results on SQuAD.", *rows)), "value") == [80.1, 88.1]
+
+
+def test_unknown_headings_beside_an_arrow_are_metrics(tmp_path):
+    rows = ("Method|Wobble ↓|Glee", "Fern|0.31|4.2", "Ours|0.22|4.9")
+    readings = read_paper(tmp_path, table("Results on CIFAR-10.", *rows))
+    assert column(readings, *NAMES)[2:] == [
+        ("CIFAR-10", "Wobble", None),
+        ("CIFAR-10", "Glee", None),
+    ]
+
+
+def test_benchmarks_with_their_metric_in_brackets_and_sorted_into_kinds(tmp_path):
+    rows = (
+        "|Benchmark|Fern|Quillnet",
+        "Knowledge|MMLU (EM)|60.1|65.2",
+        "Knowledge|BirdBench (F1)|40.1|45.3",
+        "Code|HumanEval (Pass@1)|30.5|35.4",
+        "Code|MBPP (Pass@1)|41.0|47.5",
+    )
+    readings = read_paper(tmp_path, table("Comparison with open models.", *rows))
+    assert column(readings, *NAMES)[4:] == [
+        ("MMLU", "EM", None),
+        ("BirdBench", "F1", None),
+        ("HumanEval", "Pass@1", None),
+        ("MBPP", "Pass@1", None),
+    ]
+
+
+def test_a_group_of_pretrained_models_names_no_test_set(tmp_path):
+    rows = (
+        "Model|mIoU",
+        r"\multicolumn{2}{l}{Supervised pre-training on ImageNet}",
+        "Fern|50.1",
+        r"\multicolumn{2}{l}{Self-supervised pre-training, then tuned on COCO}",
+        "Quillnet|56.2",
+    )
+    readings = read_paper(tmp_path, table("Results on ADE20K.", *rows))
+    assert column(readings, *NAMES) == [("ADE20K", "mIoU", None)] * 2
+
+
+def test_a_plain_word_under_a_dataset_is_a_part_of_it(tmp_path):
+    rows = (
+        r"|\multicolumn{3}{c}{STS 2014}|SICK",
+        "Model|News|Twitter|Headlines|Test",
+        "Fern|0.52|0.60|0.41|0.47",
+        "Ours|0.65|0.67|0.57|0.61",
+    )
+    readings = read_paper(tmp_path, table("Spearman correlation.", *rows))
+    assert column(readings, "dataset_text", "subset")[5] == ("STS 2014", "Twitter")
+
+
+def test_a_metric_given_for_one_dataset_is_not_the_others(tmp_path):
+    rows = ("Model|ImageNet|ADE20K", "Fern|82.8|44.0", "Ours|82.9|46.8")
+    caption = "Results after training. For ADE20K we report mIoU."
+    readings = read_paper(tmp_path, table(caption, *rows))
+    assert column(readings, "metric_text")[2:] == [None, "mIoU"]
+
+
+@pytest.mark.parametrize(
+    ("caption", "expected"),
+    [
+        ("Top-1 validation errors on CIFAR-10.", ("CIFAR-10", "Top-1 validation errors")),
+        ("Results on TIMIT. Ours makes fewer errors. Shown is the WER.", ("TIMIT", "WER")),
+        ("WER of different pre-training losses on TIMIT.", ("TIMIT", "WER")),
+        ("F1 on the eval set of AudioSet, with features of TIMIT.", ("AudioSet", "F1")),
+        ("PSNR results from our real image dataset.", (None, "PSNR")),
+    ],
+)
+def test_names_in_a_caption(tmp_path, caption, expected):
+    prose = "We evaluate on the MNIST dataset. "
+    body = prose + table(caption, "Model|Small|Large", "Fern|12.1|11.3", "Ours|10.5|9.8")
+    assert last(tmp_path, body, "dataset_text", "metric_text") == expected
+
+
+def test_a_repeated_score_shows_the_dataset_of_an_ablation(tmp_path):
+    main = table("Main results.", "Model|CoNLL-2003 F1|WNUT 2017 F1", "Quillnet|92.41|50.12")
+    for value, dataset in (("50.12", "WNUT 2017"), ("51.55", None)):
+        study = table("Ablation study.", "Model|F1", f"Quillnet|{value}", "w/o chars|48.70")
+        assert last(tmp_path, main + study, "dataset_text") == dataset
+
+
+def test_a_dataset_keeps_its_only_metric_where_the_scores_fit(tmp_path):
+    main = table("Main results.", "Model|CoVoST2 BLEU", "Fern|22.0", "Quillnet|29.1")
+    for value, metric in (("27.5", "BLEU"), ("8.4", None)):
+        study = table("Further results on CoVoST2.", "Model|All", f"Quillnet|{value}")
+        assert last(tmp_path, main + study, "metric_text") == metric
+
+
+def test_ours_is_the_name_in_the_title_and_not_the_one_that_it_builds_on(tmp_path):
+    abstract = "We propose Quillnet++. Quillnet is good. Our Quillnet wins. Quillnet is small."
+    body = table("Results on SQuAD.", "Model|F1", "Fern|80.1", "Our's|88.1")
+    paper = {"title": "Quillnet++: Reading Thrice", "abstract": abstract}
+    assert last(tmp_path, body, "method", **paper) == "Quillnet++"
+
+
+def test_variants_extend_the_name_on_the_row_above_them(tmp_path):
+    rows = ("Model|F1", "Fern|80.1", "Quillnet Base|", "w/ masking|88.1")
+    assert last(tmp_path, table("SQuAD results.", *rows), "method") == "Quillnet Base w/ masking"
+
+
+def test_a_venue_is_no_part_of_a_name(tmp_path):
+    rows = ("Model|F1", "Ours|88.1", "Fern (CVPR'20)|80.1")
+    assert last(tmp_path, table("Results on SQuAD.", *rows), "method") == "Fern"
+
+
+@pytest.mark.parametrize(
+    ("prose", "setting"),
+    [
+        ("All benchmarks are evaluated 5-shot.", "5-shot"),
+        ("All benchmarks are evaluated 5-shot. Code is evaluated 0-shot.", None),
+    ],
+)
+def test_shots_that_the_text_sets_for_every_benchmark(tmp_path, prose, setting):
+    body = prose + table("Comparison.", "Model|MMLU|PIQA", "Fern|44.4|77.1", "Ours|60.1|81.3")
+    assert last(tmp_path, body, "setting") == setting
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        (
+            "Quillnet achieves 97.1% and 81.3% accuracy on CIFAR-10 and CIFAR-100, respectively.",
+            [("CIFAR-10", "accuracy", 97.1), ("CIFAR-100", "accuracy", 81.3)],
+        ),
+        ("On ImageNet, Quillnet has a top-1 error of 21.3%.", [("ImageNet", "top-1 error", 21.3)]),
+        ("We test Quillnet on SQuAD. It achieves an F1 of 88.5.", [("SQuAD", "F1", 88.5)]),
+        ("Quillnet outperforms all others, achieving 45.3 mAP on COCO.", [("COCO", "mAP", 45.3)]),
+        (
+            "Quillnet improves the state of the art on SQuAD from 88.3 to 89.1 F1.",
+            [("SQuAD", "F1", 89.1)],
+        ),
+        ("The accuracy of our model on MNIST is 99.61%.", [("MNIST", "accuracy", 99.61)]),
+        ("Quillnet outperforms Fern, which achieves 45.3 mAP on COCO.", []),
+        ("Quillnet is smaller than Fern. It achieves 45.3 mAP on COCO.", []),
+        ("We obtain gains of 1.2% and 0.8% accuracy on MNIST and SVHN, respectively.", []),
+        ("We obtain an error rate 2.2 percentage points higher on ImageNet.", []),
+    ],
+)
+def test_claims_in_a_sentence(tmp_path, sentence, expected):
+    readings = read_paper(tmp_path, sentence.replace("%", r"\%"))
+    assert column(readings, "dataset_text", "metric_text", "value") == expected
+
+
+def test_a_sentence_gives_its_settings_but_not_one_that_it_denies(tmp_path):
+    denied = "Without any extra data, our model achieves an mIoU of 80.1 on ADE20K."
+    assert last(tmp_path, denied, "setting") is None
+    stated = r"Quillnet reaches 91.2\% on GSM8K with 8-shot CoT prompting."
+    assert last(tmp_path, stated, "setting") == "8-shot, chain-of-thought"
