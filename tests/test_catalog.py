@@ -179,3 +179,7 @@ def test_compiling_merges_spellings_and_mends_directions(tmp_path):
     assert catalog.lookup("dataset", "sky 5").name == "SKY-5"
     assert catalog.lookup("dataset", "Sky 2031").pwc_id == "sky"
     assert catalog.entry("metric", "Hamming Loss").higher_is_better is False
+
+
+def test_a_bare_error_is_not_called_a_percentage(catalog):
+    assert catalog.name("metric", "error").name == "Error"

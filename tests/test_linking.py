@@ -6,6 +6,7 @@ from kgbuild.errors import KgbuildError
 from kgbuild.extraction import Extraction
 from kgbuild.link import link_results
 from kgbuild.link.catalog import Catalog
+from kgbuild.link.direction import higher_is_better
 from kgbuild.link.rankers import PACKAGED
 from kgbuild.read.latex import read_latex
 from kgbuild.results import read_results
@@ -81,6 +82,8 @@ def test_each_k_is_its_own_metric(tmp_path):
         ("Image Classification", "ImageNet-Zorb", "Top-1 Accuracy"),
         ("Machine Translation", "WMT14 English-Korean", "BLEU"),
         ("Few-Shot Image Classification", "Mini-ImageNet", "5-way 7-shot Accuracy"),
+        ("Object Detection", "VOC 2029", "mAP"),
+        ("Density Estimation", "UCI POWER", "Negative log-likelihood"),
         ("Image Super-Resolution", "Set5", "PSNR"),  # at an unstated scale
     ],
 )
@@ -169,3 +172,13 @@ def test_a_bare_top_1_is_an_error_in_a_paper_that_speaks_of_errors(tmp_path):
     assert {(result.metric.key, result.higher_is_better) for result in results} == {
         ("error", False)
     }
+
+
+def test_a_mean_over_games_is_on_no_one_game(tmp_path):
+    results = link(write_paper(tmp_path / "p", "Atari Games", "Atari 2600", ["Mean score"]))
+    assert results
+    assert not any(r.linked and r.dataset.name.startswith("Atari 2600 ") for r in results)
+
+
+def test_an_average_is_not_taken_for_an_error():
+    assert higher_is_better("Average (%)", None, Catalog.load()) is None

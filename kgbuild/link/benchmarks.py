@@ -1,7 +1,7 @@
 """The catalog's leaderboards, indexed by every part of their dataset's name."""
 
 import operator
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -72,9 +72,14 @@ class BenchmarkIndex:
         for dataset, benchmarks in self.by_dataset.items():
             for key in {key for key, _, _ in spans(terms(dataset))}:
                 self.by_span[key] += benchmarks
+        self._variants = Counter((each.task, each.terms[:1]) for each in self.by_id.values())
         self.heads = {
             key for dataset in self.by_dataset for key in _heads(dataset, catalog.common_words)
         }
+
+    def variants(self, benchmark: Benchmark) -> int:
+        """How many leaderboards of its task have a dataset that begins with the same word."""
+        return self._variants[benchmark.task, benchmark.terms[:1]]
 
     def heads_in(self, words: Terms) -> set[str]:
         """The runs of up to four terms that begin some leaderboard's dataset."""

@@ -24,6 +24,8 @@ def higher_is_better(metric: str, shown: bool | None, catalog: Catalog) -> bool 
         return standard
     if shown is not None:
         return shown
+    if metric_words(metric) <= {"mean", "overall", "total", "all"}:
+        return None  # of anything; the catalog's direction is that of some other board
     entry = catalog.entry("metric", metric)
     return entry.higher_is_better if entry else None
 

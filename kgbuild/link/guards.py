@@ -17,6 +17,7 @@ from kgbuild.link.paper import Paper, abbreviates_name, is_ordinary, spellings
 from kgbuild.link.terms import Facets, is_number, label_facets, metric_terms, terms
 
 LEAST_ALIAS = 0.02  # of the training papers with a wording, the share that makes it an alias
+_MANY_VARIANTS = 20
 
 # Words that name what is measured, by family. Two families are never the same metric.
 _FAMILIES = {
@@ -42,7 +43,20 @@ _LOOSE = {
 MILD = FILLER | {"mean", "overall", "total", "all", "classification", "mm", "rate", "result", "top"}
 # Saying these always does.
 _DISTINCTIVE = frozenset(
-    {"pa", "ign", "log", "ms", "median", "fb", "sq", "frequency", "pr", "small", "large"}
+    {
+        "pa",
+        "ign",
+        "log",
+        "ms",
+        "median",
+        "fb",
+        "sq",
+        "frequency",
+        "negative",
+        "pr",
+        "small",
+        "large",
+    }
 )
 # Where a paper has several of these, it says of each column which it is.
 _ALWAYS_STATED = frozenset({"shot", "scale", "noise", "pair", "difficulty", "labels", "imbalance"})
@@ -58,6 +72,7 @@ class Difference(NamedTuple):
     narrower: bool = False  # the extra words make another name: ImageNet-C against ImageNet
     other_version: bool = False
     other_dataset: bool = False  # each has its own PwC ID
+    unrelated: bool = False  # and their names have nothing in common
 
 
 @lru_cache(maxsize=1 << 14)
@@ -78,13 +93,15 @@ def dataset_fits(
         return False
     stated = column.dataset
     differs = difference(stated, benchmark, anchor, paper.catalog)
-    if differs.other_version or (differs.narrower and not alias):
+    if differs.other_version or differs.unrelated or (differs.narrower and not alias):
         return False
     unsaid = [word for word in benchmark.rest(anchor) - _FACET_WORDS if not column.says(word)]
+    uncaptioned = [word for word in unsaid if word not in column.caption.words]
+    if any(map(str.isalpha, uncaptioned)) and paper.index.variants(benchmark) > _MANY_VARIANTS:
+        return False  # a mean over Atari's games is on no one game's board
     if differs.other_dataset and unsaid:
         # Beside a column headed WN18, a caption's WN18RR is another column's dataset.
-        captioned = all(word in column.caption.words for word in unsaid)
-        return stated not in column.labels and (alias or captioned)
+        return stated not in column.labels and (alias or not uncaptioned)
     # `N-ImageNet` is a name, not ImageNet under some condition.
     name = terms(benchmark.dataset.split()[0])
     key = "".join(name)
@@ -139,6 +156,9 @@ def difference(
             for number, other in versions
         ),
         other_dataset=other_dataset,
+        unrelated=other_dataset
+        and bool(extra)
+        and not any(len(word) > 2 and word in "".join(words) for word in board),
     )
 
 
@@ -161,7 +181,7 @@ def _conditions_differ(wanted: Facets, column: Column, paper: Paper) -> bool:
         elif kind == "language" and "en" in values:  # which goes without saying
             differs = "en" not in paper.abstract.facets.get(kind, values)
         else:
-            needed = kind in _ALWAYS_STATED or kind == "language"
+            needed = kind in _ALWAYS_STATED or (kind in ("language", "share") and len(values) == 1)
             differs = needed and not _only_value(kind, values, column, paper)
         if differs:
             return True

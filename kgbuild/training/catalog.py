@@ -46,6 +46,7 @@ _SYNONYMS: dict[EntityType, dict[str, tuple[str, ...]]] = {
         "SST-5": ("SST-5 Fine-grained classification",),
         "MMLU": ("Massive Multitask Language Understanding",),
     },
+    "metric": {"Error": ("Percentage error",)},
     "task": {
         "Machine Translation": ("Neural Machine Translation", "NMT"),
         "Natural Language Inference": ("NLI",),
@@ -60,8 +61,8 @@ _SYNONYMS: dict[EntityType, dict[str, tuple[str, ...]]] = {
         "Neural Architecture Search": ("NAS",),
     },
 }
-# The sources have these the wrong way round, or give a direction to a word that has none.
-_DIRECTIONS: dict[str, bool | None] = {
+# The sources have these the wrong way round.
+_DIRECTIONS: dict[str, bool] = {
     "Runtime(s)": False,
     "Search time (s)": False,
     "minFDE (K=6)": False,
@@ -69,9 +70,6 @@ _DIRECTIONS: dict[str, bool | None] = {
     "ME (%, all)": False,
     "ROUGE-SU4": True,
     "EER": False,
-    "Average": None,
-    "Overall": None,
-    "Score": None,
 }
 _NOT_A_METRIC = re.compile(
     r"(?i)score|average|mean|overall|total|all|test|val|dev|return|param.*|.*params|ext\. data|"
