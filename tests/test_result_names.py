@@ -95,18 +95,25 @@ def test_names_in_a_caption(tmp_path, caption, expected):
     assert last(tmp_path, body, "dataset_text", "metric_text") == expected
 
 
+def test_extra_training_data_in_the_text_is_not_the_tables_dataset(tmp_path):
+    prose = "On the ADE20K dataset, Fern used extra COCO dataset. Ours does without COCO. "
+    prose += "Nor do we use the COCO dataset for training."
+    body = prose + table("Comparison of decoders.", "Model|mIoU", "Fern|44.0", "Ours|46.8")
+    assert last(tmp_path, body, "dataset_text") == "ADE20K"
+
+
 def test_a_repeated_score_shows_the_dataset_of_an_ablation(tmp_path):
     main = table("Main results.", "Model|CoNLL-2003 F1|WNUT 2017 F1", "Quillnet|92.41|50.12")
     for value, dataset in (("50.12", "WNUT 2017"), ("51.55", None)):
         study = table("Ablation study.", "Model|F1", f"Quillnet|{value}", "w/o chars|48.70")
-        assert last(tmp_path, main + study, "dataset_text") == dataset
+        assert last(tmp_path, main + study, "value", "dataset_text") == (48.7, dataset)
 
 
 def test_a_dataset_keeps_its_only_metric_where_the_scores_fit(tmp_path):
-    main = table("Main results.", "Model|CoVoST2 BLEU", "Fern|22.0", "Quillnet|29.1")
+    main = table("Main results.", "Model|Multi30K BLEU", "Fern|22.0", "Quillnet|29.1")
     for value, metric in (("27.5", "BLEU"), ("8.4", None)):
-        study = table("Further results on CoVoST2.", "Model|All", f"Quillnet|{value}")
-        assert last(tmp_path, main + study, "metric_text") == metric
+        study = table("Further results on Multi30K.", "Model|All", "Fern|21.5", f"Ours|{value}")
+        assert last(tmp_path, main + study, "printed", "metric_text") == (value, metric)
 
 
 def test_ours_is_the_name_in_the_title_and_not_the_one_that_it_builds_on(tmp_path):
@@ -119,6 +126,19 @@ def test_ours_is_the_name_in_the_title_and_not_the_one_that_it_builds_on(tmp_pat
 def test_variants_extend_the_name_on_the_row_above_them(tmp_path):
     rows = ("Model|F1", "Fern|80.1", "Quillnet Base|", "w/ masking|88.1")
     assert last(tmp_path, table("SQuAD results.", *rows), "method") == "Quillnet Base w/ masking"
+
+
+def test_a_variant_of_the_own_method_bears_its_name(tmp_path):
+    rows = ("Model|F1", "Fern|80.1", "Ensemble (ours)|88.1")
+    paper = {"title": "Tagging again", "abstract": "We tag."}
+    body = table("Results on SQuAD.", *rows)
+    assert last(tmp_path, body, "method", **paper) == "Ash and Birch (Ensemble)"
+
+
+def test_classes_beside_a_mean_hold_their_own_score(tmp_path):
+    rows = ("Model|cat|dog|bus|mAP", "Fern|80.1|70.1|60.1|70.1", "Ours|82.1|72.1|62.1|72.1")
+    readings = read_paper(tmp_path, table("mAP on VOC 2007.", *rows))
+    assert column(readings, "metric_text")[:4] == ["AP", "AP", "AP", "mAP"]
 
 
 def test_a_venue_is_no_part_of_a_name(tmp_path):

@@ -249,9 +249,10 @@ class Context:
             for clause in _clauses(f"{self.caption} {self.citing}")
             if len(names := distinct(named_metrics(clause))) == 1
         ]
-        # "X-Actions" may have another metric than X.
+        # "X-Actions" may have another metric than X. A task also goes by its last word.
         spellings = ["[- ]".join(map(re.escape, anchors[:1] + anchors[1:][-1:]))] if anchors else []
         spellings += map(re.escape, anchors)
+        spellings += re.findall(r"(?<= )[A-Za-z]{5,}(?:ing|ion)$", "\n".join(anchors), re.MULTILINE)
         patterns = [rf"(?i)(?<![\w-]){text}(?!\w|-[a-z]{{3}})" for text in spellings]
         own = [
             name for pattern in patterns for clause, name in clauses if re.search(pattern, clause)

@@ -15,7 +15,7 @@ from kgbuild.results.paper import Paper
 from kgbuild.results.text import squeeze, tidy
 
 _OWN_ASIDE = re.compile(
-    r"(?i)[(\[] ?(?:ours?(?: method| model| approach)?|proposed|this (?:work|paper)) ?[)\]]"
+    r"(?i)[(\[] ?(?:ours?(?: method| model| approach| work)?|proposed|this (?:work|paper)) ?[)\]]"
     r"|, ours(?=\))|(?<=\()ours, ?|(?<=\w) [-–] ?ours$"
 )
 _OWN_PHRASE = re.compile(
@@ -111,12 +111,15 @@ def _full_name(entry: Entry, context: Context, own: Sequence[str]) -> str | None
         method = paper_method(context.paper, own)
         return _OWN_PHRASE.sub(lambda _: method, name, count=1) if method else name
 
+    if not has_name and (family := next(filter(_OWN_ASIDE.search, entry.details), None)):
+        return f"{tidy(_OWN_ASIDE.sub('', family))} {name}".strip()  # "Fern (ours)" beside "large"
     listed = reading.ablation or any(known in entry.group for known in own)
-    described = (
-        name.islower() or _VARIANT.fullmatch(name) or (listed and is_described(entry, context))
-    )
+    is_variant = _VARIANT.fullmatch(name) or words.SETTING.fullmatch(_ASIDE.sub("", name))
+    described = name.islower() or is_variant or (listed and is_described(entry, context))
     apart = has_name or "baseline" in name.lower()
     subject = _subject(context, own) if described and not apart else None
+    if is_variant and not subject:
+        subject = paper_method(context.paper, own)
     return f"{subject} ({name})" if subject and squeeze(subject) not in squeeze(name) else name
 
 

@@ -42,9 +42,12 @@ _COUNTS = re.compile(r"\((?:[\d.,]+[kKM] ?/? ?)+\)")
 # But "pre-training losses on X" were tested on X.
 _PRETRAINING = re.compile(
     r"(?i)pre-? ?train\w* (?!(?:losse|objective|method|strategie|task)s on)(?:\w+ ){0,3}$"
+    r"|\b(?:extra|external|without) $"
 )
 _TRAINING = re.compile(r"(?:train|tun|transferr?)(?:ed|ing) (?:\w+ ){1,3}$|from $", re.IGNORECASE)
-_USED_AS_SOURCE = re.compile(r"[- ](?:pre-? ?train|→|init|features|weights)", re.IGNORECASE)
+_USED_AS_SOURCE = re.compile(
+    r"(?i)[- ](?:pre-? ?train|→|init|features|weights|(?:data ?set )?for (?:pre-?)?training[.,])"
+)
 _VERSION = re.compile(
     r"(?: [A-Z]{2,6}(?= (?:19|20)))?[- ]?(?:(?:19|20)\d\d|['’]\d\d|[vV]\.? ?\d(?:\.\d)?|\d\.\d)"
     r"(?![\w%]|\.\d)"
@@ -346,8 +349,8 @@ class Names:
             name, rest = self._cut_dataset(both[1])
             return name if name and not rest else both[1], both[2]
         name, _, metric = text.partition(" ")
-        if name.isupper() and words.METRIC.fullmatch(metric) and self.is_dataset(name):
-            return name, metric  # "MATH accuracy"
+        if words.METRIC.fullmatch(metric) and self._is_measured_on(name, metric):
+            return name, metric
         if not re.search(r"[^\W\d]", text) or words.AVERAGE.fullmatch(text):
             return None, text
         name, plus, aid = text.partition("+")
@@ -372,7 +375,7 @@ class Names:
         return hits[0].text, tidy(rest).strip("- ")
 
     def _is_measured_on(self, name: str, metric: str) -> bool:
-        """For a label such as "MBPP (pass@1)"."""
+        """For a label such as "MBPP (pass@1)" or "MATH accuracy"."""
         if not _is_metric_name(metric) or self.is_method(name):
             return False
         coined = len(name) > 3 and re.search(r"\w[A-Z]", name)

@@ -20,6 +20,7 @@ _NOT_A_METRIC = re.compile(
     r"(?i)standard errors?|errors? (?:bars?|analysis|propagation)|(?:half|mixed|full"
     r"|-bit)[- ]precision"
     r"|recall(?= that| positions| points)|accuracy(?= in terms of|,? measured)"
+    r"|(?:log-likelihood|MSE|IoU|Dice)(?= (?:re-?ranking|objective|loss function|threshold))"
 )
 # These are also ordinary words. They name a metric only where a sentence reports something.
 _ORDINARY_METRIC = re.compile(

@@ -186,13 +186,17 @@ def _relate_columns(line: list[Reading]) -> None:
     # Nor is a guess likely to be the metric that another column has to itself.
     stated = {r.metric_text for r in line if "metric" not in r.inferred and not r.subset}
     means = [mean[1] for name in stated if (mean := words.MEAN_OVER_CLASSES.fullmatch(name or ""))]
+    classes = sum(bool(reading.subset) for reading in line)
     headings = Counter(reading.column_headers for reading in line if not reading.part)
     for reading in line:
         twin = headings[reading.column_headers] > 1
         if "metric" in reading.inferred and (twin or reading.metric_text in stated):
             reading.metric_text = None
         guessed = not reading.metric_text or "metric" in reading.inferred
-        if reading.subset and guessed and len(means) == 1:
+        captioned = reading.metric_text in stated and not words.METRIC.search(
+            " ".join((*reading.column_headers, *reading.row_headers))
+        )
+        if reading.subset and (guessed or (captioned and classes > 2)) and len(means) == 1:
             reading.metric_text = means[0]  # the classes beside "mAP" hold their AP
 
 

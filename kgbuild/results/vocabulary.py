@@ -157,7 +157,8 @@ NOT_RESULTS: Final = _words(
     details|descriptions?|characteristics|properties|comparisons?|sizes?|list)_(?:of|
     for)_(?:[\w-]+\x20){0,4}(?:data_?sets?|corpora|corpus|benchmarks)(?=_(?:used|in\x20|[.,:]|
     $))|(?:^|(?<=^the\x20))(?:number|distribution|counts?|configurations?|architectures?|
-    notations?|data_?sets?_used)|confusion_matrix|wilcoxon|mann.whitney|
+    notations?|data_?sets?_used)|confusion_matrix|internal_consistency|annotator_agreement|
+    wilcoxon|mann.whitney|
     ^(?:\w+\x20){0,3}(?:\w*flops|latency|speed_ups?|memory|percentages?_of|proportions?|overlap|coverage|
     similarity|distances?_between|ratios?_of)|data_?sets?_used|frequenc(?:y|ies)(?!_domain)|search_space|
     p_values|(?:run(?:ning)?|inference|training|computation(?:al)?|execution)_(?:times?|
