@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+from kgbuild.errors import KgbuildError
 from kgbuild.pipeline.options import DEFAULT_TIMEOUT, Device, Options
 from kgbuild.read.source import ReadOptions
+from kgbuild.store import reading
 
 if TYPE_CHECKING:
-    from sqlite3 import Connection
-
     from kgbuild.browse.lookup import Details
     from kgbuild.graph.parameters import Value
     from kgbuild.pipeline.report import Progress, Report
@@ -32,7 +31,7 @@ class Graph:
 
     def __init__(self, path: PathLike | None = None) -> None:
         """With no path: `$KGBUILD_DB`, else `kgbuild.db`."""
-        self.path = Path(path or os.environ.get("KGBUILD_DB") or "kgbuild.db").expanduser()
+        self.path = _path(path or os.environ.get("KGBUILD_DB") or "kgbuild.db")
 
     def __repr__(self) -> str:
         return f"Graph({str(self.path)!r})"
@@ -56,24 +55,24 @@ class Graph:
         """
         from kgbuild.pipeline.ingest import ingest
 
-        folder = Path(model).expanduser().resolve() if model else None
+        folder = Path(os.path.realpath(_path(model))) if model else None
         options = Options(
             jobs, device, folder, ReadOptions(grobid, latexml), cluster, force, timeout
         )
-        return ingest(self.path, _flatten(paths), options, progress or (lambda _: None))
+        return ingest(self.path, _names(paths), options, progress or (lambda _: None))
 
     def status(self) -> Status:
         """Counts, the sources that failed or were skipped, and corrections that match nothing."""
         from kgbuild.status import status
 
-        with self._reading() as connection:
+        with reading(self.path) as connection:
             return status(connection)
 
     def boards(self, words: str = "") -> Rows:
         """The boards that match the words, the best match first. With no words, all boards."""
         from kgbuild.browse import find_boards
 
-        with self._reading() as connection:
+        with reading(self.path) as connection:
             return [board._asdict() for board in find_boards(connection, words)]
 
     def leaderboard(self, words: str, *, limit: int | None = None, **filters: Any) -> Rows:
@@ -83,7 +82,7 @@ class Graph:
         """
         from kgbuild.browse import Filters, leaderboard
 
-        with self._reading() as connection:
+        with reading(self.path) as connection:
             return leaderboard(connection, words, Filters(**filters), limit).dicts()
 
     def compare(
@@ -92,7 +91,7 @@ class Graph:
         """The scores of methods on benchmarks. The filters are those of `leaderboard`."""
         from kgbuild.browse import Filters, compare
 
-        with self._reading() as connection:
+        with reading(self.path) as connection:
             datasets, methods = _flatten([datasets]), _flatten([methods])
             return compare(connection, datasets, methods, Filters(**filters)).dicts()
 
@@ -100,14 +99,14 @@ class Graph:
         """A result, a paper or an entity, with its evidence."""
         from kgbuild.browse import show
 
-        with self._reading() as connection:
+        with reading(self.path) as connection:
             return show(connection, name)
 
     def search(self, words: str) -> Rows:
         """The boards, entities and papers that hold all the words."""
         from kgbuild.browse import search
 
-        with self._reading() as connection:
+        with reading(self.path) as connection:
             return [hit._asdict() for hit in search(connection, words)]
 
     def sql(
@@ -138,7 +137,9 @@ class Graph:
         """Write the graph as ttl, nt, jsonld, graphml, csv or bio, to a path or a binary file."""
         from kgbuild.graph.export import export
 
-        export(self.path, format, Path(output) if isinstance(output, str | os.PathLike) else output)
+        export(
+            self.path, format, _path(output) if isinstance(output, str | os.PathLike) else output
+        )
 
     def correct(self, result_id: str, *, note: str | None = None, **changes: Any) -> int:
         """Change fields of a result, such as `metric="F1"`. Returns the correction's ID."""
@@ -181,7 +182,7 @@ class Graph:
         from kgbuild.resolve.imports import dump_files, import_pwc
         from kgbuild.store import Store
 
-        files = dump_files(Path(path).expanduser() for path in _flatten(paths))
+        files = dump_files(map(Path, _names(paths)))
         with Store(self.path, create=True) as store:
             return import_pwc(store, files)
 
@@ -192,10 +193,18 @@ class Graph:
         with Store(self.path) as store:
             return int(getattr(corrections, action)(store, *names, **fields))
 
-    def _reading(self) -> AbstractContextManager[Connection]:
-        from kgbuild.browse.sql import reading
 
-        return reading(self.path)
+def _path(path: PathLike) -> Path:
+    (name,) = _names([path])
+    return Path(name)
+
+
+def _names(paths: Iterable[PathLike | Iterable[PathLike]]) -> list[str]:
+    names = _flatten(paths)
+    if "" in names:  # an unset shell variable, which would stand for the whole working folder
+        raise KgbuildError("a path is empty")
+    # Path.expanduser raises for a name such as Word's "~$draft".
+    return [os.path.expanduser(name) for name in names]  # noqa: PTH111
 
 
 def _flatten(paths: Iterable[PathLike | Iterable[PathLike]]) -> list[str]:

@@ -10,13 +10,13 @@ import sys
 import threading
 from contextlib import closing
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import psutil
 import pytest
 
 import kgbuild
 from kgbuild.extract.folder import PACKAGED
-from kgbuild.pipeline import ingest, machine
 from kgbuild.pipeline.worker import Worker
 
 VIEWS = (
@@ -43,7 +43,7 @@ def contents(db, views=VIEWS):
 
 def statuses(db):
     rows = kgbuild.Graph(db).sql("select source_path, status from sources")
-    return {os.path.basename(row["source_path"]): row["status"] for row in rows}  # noqa: PTH119
+    return {Path(row["source_path"]).name: row["status"] for row in rows}
 
 
 def all_end(processes):
@@ -156,6 +156,10 @@ def test_bad_files_get_a_line_each_and_are_not_read_twice(run, tmp_path, monkeyp
         (["ingest", "a.tex", "--model", "empty"], "not a whole model"),
         (["ingest", "a.tex", "--timeout", "0"], "more than 0"),
         (["ingest", "a.tex", "--jobs", "0"], "--jobs"),
+        (["ingest", ""], "a path is empty"),
+        (["ingest", "a.tex", "--model", "~nobody-at-all"], "no model folder"),
+        (["import", "pwc", "~nobody-at-all"], "no file"),
+        (["status", "--db", "~nobody-at-all/a.db"], "no database"),
         (["status"], "no database"),
     ],
 )
@@ -169,6 +173,26 @@ def test_a_wrong_call_exits_with_2_and_makes_no_database(
     assert finished.exit_code == 2
     assert cause in finished.stderr
     assert not (tmp_path / "kgbuild.db").exists()
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ("raise MemoryError", "an internal error: MemoryError"),
+        ("raise OSError(28, 'No space left on device')", "No space left"),
+    ],
+)
+def test_a_fault_of_the_machine_is_not_held_against_the_file(fault, cause, tmp_path, monkeypatch):
+    archive = tmp_path / "a.zip"
+    archive.write_bytes(b"PK")
+    (tmp_path / "sitecustomize.py").write_text(
+        f"from kgbuild.read import archive as a\ndef unpack(*_): {fault}\na.unpack = unpack\n"
+    )
+    graph = kgbuild.Graph()
+    with monkeypatch.context() as in_the_workers:
+        in_the_workers.syspath_prepend(tmp_path)
+        assert cause in graph.ingest(archive).failed[0].cause
+    assert "damaged" in graph.ingest(archive).failed[0].cause
 
 
 def test_a_reader_that_crashes_or_hangs_loses_its_paper_alone(examples, tmp_path, stuck_grobid):
@@ -198,12 +222,14 @@ def test_a_reader_that_crashes_or_hangs_loses_its_paper_alone(examples, tmp_path
 
 @posix_only
 @pytest.mark.parametrize(("name", "exit_code"), [("SIGINT", 130), ("SIGKILL", -9)])
-def test_no_process_outlives_a_stopped_ingest(name, exit_code, examples, stuck_grobid):
+def test_no_process_outlives_a_stopped_ingest(name, exit_code, examples, stuck_grobid, tmp_path):
     url, arrived = stuck_grobid
+    (scratch := tmp_path / "scratch").mkdir()
     process = psutil.Popen(
         [*KGBUILD, "ingest", *examples.glob("*.pdf"), "--grobid", url, "--jobs", "2"],
         stderr=subprocess.PIPE,
         text=True,
+        env={**os.environ, "TMPDIR": str(scratch)},
         start_new_session=True,
         # A test run in the background inherits an ignored SIGINT.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
@@ -216,47 +242,43 @@ def test_no_process_outlives_a_stopped_ingest(name, exit_code, examples, stuck_g
     assert "Traceback" not in messages
     assert len(workers) == 2
     assert all_end(workers)
+    assert list(scratch.iterdir()) == []
 
 
 @posix_only
-def test_after_a_kill_the_next_run_gives_the_same_graph_by_the_batched_path(
-    examples, ingested_examples, tmp_path, monkeypatch
+def test_after_a_kill_two_ingests_at_once_end_with_the_same_graph(
+    examples, ingested_examples, tmp_path
 ):
-    script = """if True:
+    killed = """if True:
         import os, sys, kgbuild
         kill = lambda progress: progress.done == 1 and os.kill(os.getpid(), 9)
         kgbuild.Graph().ingest(sys.argv[1], device="cpu", progress=kill)
     """
-    assert subprocess.run([sys.executable, "-c", script, examples]).returncode == -9
+    assert subprocess.run([sys.executable, "-c", killed, examples]).returncode == -9
     db = tmp_path / "kgbuild.db"
-    whole = contents(ingested_examples)
-    kept = contents(db)
+    whole, kept = contents(ingested_examples), contents(db)
     (paper,) = kept["papers"]
     assert kept["cells"] == [row for row in whole["cells"] if row[0] == paper[0]]
 
-    monkeypatch.setattr(machine, "SHARED_DEVICES", ("cpu",))
-    monkeypatch.setattr(ingest, "_LEAST_SECONDS_BETWEEN_RANKINGS", 0)
-    report = kgbuild.Graph(db).ingest(examples, device="cpu")
-    assert (report.read, report.unchanged) == (3, 1)
-    assert contents(db) == whole
-
-
-def test_two_ingests_at_once_from_a_script_without_a_main_guard(
-    examples, ingested_examples, tmp_path
-):
+    # The script has no main guard. With several jobs it takes the path that a GPU takes.
     script = tmp_path / "script.py"
     script.write_text(
         "import sys, kgbuild\n"
-        "print(kgbuild.Graph().ingest(sys.argv[2:], jobs=int(sys.argv[1]), device='cpu').failed)\n"
+        "from kgbuild.pipeline import ingest, machine\n"
+        "jobs = int(sys.argv[1])\n"
+        "machine.SHARED_DEVICES = ('cpu',) if jobs > 1 else ()\n"
+        "ingest._LEAST_SECONDS_BETWEEN_RANKINGS = 0\n"
+        "print(kgbuild.Graph().ingest(sys.argv[2:], jobs=jobs, device='cpu').failed)\n"
         "assert 'torch' not in sys.modules\n"
     )
-    first, second, *rest = sorted(path for path in examples.iterdir() if path.suffix != ".md")
+    sources = {path for path in examples.iterdir() if path.suffix != ".md"}
+    first, second, third = sorted(sources - {Path(kept["sources"][0][0])})
     processes = [
         subprocess.Popen([sys.executable, script, jobs, *paths], stdout=subprocess.PIPE, text=True)
-        for jobs, paths in (("2", [*reversed(rest), second]), ("1", [first, second]))
+        for jobs, paths in (("2", [third, second]), ("1", [first, second]))
     ]
     assert [(each.communicate()[0], each.returncode) for each in processes] == [("[]\n", 0)] * 2
-    assert contents(tmp_path / "kgbuild.db") == contents(ingested_examples)
+    assert contents(db) == whole
 
 
 def test_a_cluster_gives_the_same_graph_though_a_worker_is_killed(

@@ -42,6 +42,13 @@ def test_sql_sparql_and_export_see_one_graph(graph, tmp_path):
     assert graph.sparql("select (count(*) as ?n) { ?s ?p ?o }") == [{"n": triples}]
 
 
+def test_a_tilde_is_the_home_folder(graph, tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    kgbuild.Graph("~/kgbuild.db").export("nt", "~/graph.nt")
+    assert "QuillNet" in (tmp_path / "graph.nt").read_text(encoding="utf-8")
+
+
 def test_only_ingest_creates_a_database(tmp_path):
     with pytest.raises(kgbuild.KgbuildError, match="no database"):
         kgbuild.Graph().leaderboard("conll")

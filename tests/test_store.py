@@ -1,5 +1,7 @@
 """The database as a file: its schema, its migrations, and its safety."""
 
+import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -132,6 +134,47 @@ def test_a_file_that_is_not_ours_to_write_is_refused_untouched(
     assert path.read_bytes() == before
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX pipes and links")
+def test_a_pipe_or_a_looping_link_is_no_database_and_no_paper(run, db, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    (tmp_path / "loop").symlink_to("loop")
+    for name in ("pipe", "loop"):
+        assert "not a kgbuild database" in run("status", "--db", tmp_path / name).stderr
+        assert "no paper" in run("remove", tmp_path / name).stderr
+
+
+@pytest.fixture
+def without_privileges():
+    """What to put before a command so that file permissions bind it, as they do not bind root."""
+    if os.name == "nt":
+        pytest.skip("needs POSIX permissions")
+    if os.getuid() != 0:
+        return []
+    if not shutil.which("unshare") or subprocess.run(["unshare", "-U", "true"]).returncode:
+        pytest.skip("root needs unshare to give up its privileges")
+    return ["unshare", "-U"]
+
+
+@pytest.mark.parametrize(
+    ("locked", "beside"), [("folder", []), ("folder", ["kgbuild.db-wal"]), ("file", [])]
+)
+def test_a_read_only_database_is_read_and_left_as_it_is(db, without_privileges, locked, beside):
+    def kgbuild(*arguments):
+        command = [*without_privileges, sys.executable, "-m", "kgbuild", *arguments]
+        return subprocess.run(command, capture_output=True, text=True)
+
+    for name in beside:
+        db.with_name(name).touch()
+    files = sorted(db.parent.iterdir())
+    (db.parent if locked == "folder" else db).chmod(0o555)
+    count = kgbuild("query", "sql", "select count(*) from results", "--format", "csv")
+    removal = kgbuild("remove", "x")
+    db.parent.chmod(0o755)
+    assert count.stdout.split()[1:] == ["4"], count.stderr
+    assert (removal.returncode, "read-only" in removal.stderr) == (2, True)
+    assert sorted(db.parent.iterdir()) == files
+
+
 def test_a_reader_sees_only_whole_papers_and_is_never_locked_out(db):
     with Store(db) as store, closing(connect_readonly(db)) as reader:
         before = revision(reader)
@@ -196,6 +239,20 @@ def test_a_refresh_writes_nothing_unless_a_stage_has_changed(db, monkeypatch):
         monkeypatch.setattr("kgbuild.resolve.linker.VERSION", -1)
         assert refresh(store, Linker()) == 2
         assert refresh(store) == 0
+
+
+def test_a_paper_that_cannot_be_linked_again_is_kept_and_recovers(db, monkeypatch):
+    before = contents(db)
+    with Store(db) as store:
+        monkeypatch.setattr("kgbuild.resolve.linker.VERSION", -1)
+        with monkeypatch.context() as faulty:
+            faulty.setattr(Linker, "link", lambda *_: 1 / 0)
+            refresh(store, Linker())
+        assert column(db, "select distinct status from sources") == ["failed"]
+        assert contents(db)["results"] == before["results"]
+        monkeypatch.setattr("kgbuild.resolve.linker.VERSION", -2)
+        refresh(store, Linker())
+    assert contents(db)["sources"] == before["sources"]
 
 
 def test_reading_imports_nothing_heavy(db):

@@ -1,29 +1,14 @@
 """Small helpers for reading rows."""
 
 import json
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
-from pathlib import Path
-from sqlite3 import Connection, DatabaseError
+from collections.abc import Iterable
+from sqlite3 import Connection
 from typing import Any
-
-from kgbuild.store.connection import connect_readonly, explain
 
 Record = dict[str, Any]
 
 # Follows IN, with `as_list(...)` for its parameter, so that a list may have any length.
 LIST = "(SELECT value FROM json_each(?))"
-
-
-@contextmanager
-def reading(db: Path) -> Iterator[Connection]:
-    """A read-only connection that sees one state of the graph, even during an ingest."""
-    with closing(connect_readonly(db)) as connection:
-        try:
-            connection.execute("BEGIN")
-            yield connection
-        except DatabaseError as error:
-            raise explain(db, error) from error
 
 
 def as_list(values: Iterable[object]) -> str:

@@ -65,9 +65,9 @@ def ingest(
     Unchanged files are skipped. What an upgrade or another model has left out of date is redone,
     even with no PATH.
     """
-    if not paths and not db.exists():
-        context.fail("name the papers to read: files, folders or arxiv:ID")
     graph = Graph(db)
+    if not paths and not graph.path.exists():
+        context.fail("name the papers to read: files, folders or arxiv:ID")
     try:
         with _display() as show:
             report = graph.ingest(

@@ -87,9 +87,9 @@ def leaderboard(
     """Rank one board, or list the boards that match."""
     from kgbuild.browse import finding, ranking
     from kgbuild.browse.entries import Filters
-    from kgbuild.browse.sql import reading
     from kgbuild.browse.wording import parse_size
     from kgbuild.cli import board_output
+    from kgbuild.store import reading
 
     text = " ".join(words or []).strip()
     filters = Filters(
@@ -141,9 +141,9 @@ def compare(
     """Tabulate methods by benchmarks, as in a related-work table."""
     from kgbuild.browse import comparison
     from kgbuild.browse.entries import Filters
-    from kgbuild.browse.sql import reading
     from kgbuild.browse.wording import parse_size
     from kgbuild.cli import board_output
+    from kgbuild.store import reading
 
     filters = Filters(
         *(year or since, year or until, roles or (), split, setting),

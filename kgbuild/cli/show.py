@@ -32,8 +32,8 @@ def show(
 ) -> None:
     """Show a paper's results, a result's evidence, or an entity."""
     from kgbuild.browse import lookup
-    from kgbuild.browse.sql import reading
     from kgbuild.cli.show_output import print_details
+    from kgbuild.store import reading
 
     with reading(db) as connection:
         details = lookup.show(connection, " ".join(name))
@@ -50,8 +50,8 @@ def search(
 ) -> None:
     """Search the boards, the entities and the text of the papers."""
     from kgbuild.browse import fulltext
-    from kgbuild.browse.sql import reading
     from kgbuild.cli.show_output import print_hits
+    from kgbuild.store import reading
 
     with reading(db) as connection:
         hits = fulltext.search(connection, " ".join(words), limit)

@@ -19,6 +19,7 @@ from kgbuild.graph import turtle
 from kgbuild.graph.bio import bio
 from kgbuild.graph.errors import suggestion
 from kgbuild.graph.graphml import graphml
+from kgbuild.store import reading
 
 Writer = Callable[[sqlite3.Connection, BinaryIO], None]
 
@@ -34,7 +35,7 @@ def export(db: Path, format: str, output: Path | str | BinaryIO) -> None:
     if format not in _WRITERS:
         hint = suggestion(format, FORMATS) or f" The formats are {', '.join(FORMATS)}."
         raise KgbuildError(f"There is no export format {format}.{hint}")
-    with turtle.snapshot(Path(db)) as connection:
+    with reading(Path(db)) as connection:
         if not isinstance(output, Path | str):
             _WRITERS[format](connection, output)
             return

@@ -32,7 +32,7 @@ from kgbuild.errors import KgbuildError
 from kgbuild.graph import mapping, terms, turtle
 from kgbuild.graph.mapping import Node, Part
 from kgbuild.graph.resources import ONTOLOGY
-from kgbuild.store import connect_readonly, revision
+from kgbuild.store import connect_readonly, reading, revision
 
 T = TypeVar("T")
 
@@ -79,11 +79,11 @@ def index_folder(db: Path) -> Path:
 
 def _read(db: Path, read: Callable[[Path], T], rebuild: bool) -> T:
     folder = index_folder(db)
-    with ExitStack() as reading:
-        with FileLock(folder / "lock"), turtle.snapshot(db) as connection:
+    with ExitStack() as held:
+        with FileLock(folder / "lock"), reading(db) as connection:
             build = _up_to_date(folder, connection, None if rebuild else _finished_build(folder))
             _remove_builds(folder, keep=build)
-            reading.enter_context(reading.enter_context(_readers(build)).read_lock())
+            held.enter_context(held.enter_context(_readers(build)).read_lock())
         return read(build / "triples")
 
 

@@ -2,29 +2,14 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
-from pathlib import Path
 
 from pyoxigraph import Quad, RdfFormat, parse
 
 from kgbuild.graph.mapping import Node, all_parts, nodes
 from kgbuild.graph.resources import ONTOLOGY
 from kgbuild.graph.terms import PREFIXES
-from kgbuild.store import connect_readonly
-from kgbuild.store.connection import explain
 
 HEADER = "".join(f"@prefix {prefix}: <{namespace}> .\n" for prefix, namespace in PREFIXES.items())
-
-
-@contextmanager
-def snapshot(db: Path) -> Iterator[sqlite3.Connection]:
-    """A connection that sees one revision throughout, whatever an ingest writes meanwhile."""
-    with closing(connect_readonly(db)) as connection:
-        try:
-            connection.execute("BEGIN")
-            yield connection
-        except sqlite3.DatabaseError as error:
-            raise explain(db, error) from error
 
 
 def ontology() -> str:

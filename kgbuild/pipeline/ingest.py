@@ -51,9 +51,7 @@ def ingest(
 ) -> Report:
     """Read the inputs into the database, and redo whatever in it is out of date."""
     requests = {text: arxiv.id_in_request(text) for text in inputs}
-    # Path.expanduser raises for a name such as Word's "~$draft".
-    names = [os.path.expanduser(text) for text in inputs if not requests[text]]  # noqa: PTH111
-    paths = list(map(Path, names))
+    paths = [Path(text) for text in inputs if not requests[text]]
     wanted = sorted(set(filter(None, requests.values())), key=str)
     sources = find_sources(paths)
     if inputs and not sources and not wanted:
@@ -254,7 +252,7 @@ class _Run:
             return self._resources.enter_context(closing(runner))
         is_slow = options.read.grobid or options.read.latexml
         worthwhile = self._total // (1 if is_slow else _PAPERS_WORTH_A_WORKER)
-        workers = options.jobs or max(1, min(affordable_workers(), worthwhile))
+        workers = options.jobs or (min(affordable_workers(), worthwhile) if worthwhile > 1 else 1)
         return self._resources.enter_context(closing(Machine(settings, workers)))
 
 

@@ -57,9 +57,9 @@ Outcome = Processed | ReadError
 
 def affordable_workers() -> int:
     """One for each core that this process may use, as far as memory allows."""
-    process = psutil.Process()
-    cores = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count()
-    return max(1, min(cores or 1, psutil.virtual_memory().total // _BYTES_PER_WORKER - 1))
+    from joblib import cpu_count  # it heeds a container's quota too
+
+    return max(1, min(int(cpu_count()), psutil.virtual_memory().total // _BYTES_PER_WORKER - 1))
 
 
 class Machine:

@@ -8,6 +8,7 @@ import errno
 import os
 import pickle
 import queue
+import shutil
 import subprocess
 import sys
 import threading
@@ -68,7 +69,13 @@ class Worker:
             self._stop()
             self._process = subprocess.Popen(
                 # -P: a .py file among the papers in the working folder must not be imported.
-                [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
+                [
+                    sys.executable,
+                    "-P",
+                    "-c",
+                    f"from {__name__} import serve; serve()",
+                    self._scratch,
+                ],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env={
@@ -110,9 +117,8 @@ class Worker:
             _kill(process)
             status = process.wait()
             if timed_out.is_set():
-                raise ReadError(
-                    f"not done after {seconds:g} s; a larger --timeout and --force try again"
-                ) from None
+                advice = "to try again, name it with --force and a larger --timeout"
+                raise ReadError(f"not done after {seconds:g} s; {advice}") from None
             raise Mishap(f"its process crashed or ran out of memory (status {status})") from None
         finally:
             timer.cancel()
@@ -160,13 +166,15 @@ def serve() -> None:
     def listen() -> None:
         """The pipe closes when the parent ends in any way, and then so does this process."""
         try:
-            with suppress(EOFError, pickle.UnpicklingError):
-                while True:
-                    inbox.put(pickle.load(requests))
+            while True:
+                inbox.put(pickle.load(requests))
+        except (EOFError, pickle.UnpicklingError):
+            shutil.rmtree(sys.argv[1], ignore_errors=True)  # the scratch folder
         finally:
             _kill_family(os.getpid())
 
-    threading.Thread(target=listen, daemon=True).start()
+    listener = threading.Thread(target=listen, daemon=True)
+    listener.start()
     with suppress(BrokenPipeError):
         while True:
             function, args, kwargs = inbox.get()
@@ -179,3 +187,4 @@ def serve() -> None:
             except Exception as error:
                 outcome = Mishap(f"an internal error: {type(error).__name__}: {error}")
             _send(outcome, replies)
+    listener.join()

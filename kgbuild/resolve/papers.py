@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from os.path import lexists
 
 from msgspec.structs import replace
 
@@ -40,8 +40,8 @@ def save_paper(
         moved = [
             twin
             for twin in find_copies(store, "sha256", profile.sha256)
-            if twin.source_path != source.path and not Path(twin.source_path).exists()
-            if same_paper(twin.profile, profile) and Path(source.path).exists()
+            if twin.source_path != source.path and not lexists(twin.source_path)
+            if same_paper(twin.profile, profile) and lexists(source.path)
         ]
         reshaped = [
             old
@@ -85,7 +85,7 @@ def forget_missing(store: Store, paths: Iterable[str]) -> None:
 
 def _has_twin(store: Store, copy: Copy) -> bool:
     return any(
-        twin.paper_id == copy.paper_id and Path(twin.source_path).exists()
+        twin.paper_id == copy.paper_id and lexists(twin.source_path)
         for twin in find_copies(store, "sha256", copy.profile.sha256)
     )
 

@@ -17,7 +17,7 @@ from kgbuild.store.entities import replace_ito_edges
 from kgbuild.store.papers import entities_used_by, stale_papers
 from kgbuild.store.records import Linked
 from kgbuild.store.rows import IMPORTED
-from kgbuild.store.sources import set_error
+from kgbuild.store.sources import set_link_error
 from kgbuild.store.writer import Pending, Store
 
 Progress = Callable[[int, int], None]
@@ -61,8 +61,10 @@ def _relink(store: Store, linker: Linker, paper_id: str) -> None:
         except KgbuildError:
             raise
         except Exception as error:  # a fault on one paper must not hold back all the others
-            set_error(store, path, f"its results could not be brought up to date ({error!r})")
+            set_link_error(store, path, error)
             linked = replace(paper.linked or Linked("", [], []), version=linker.version)
+        else:
+            set_link_error(store, path, None)
         put_linked(store, path, linked)
         republish(store, linker, paper_id)
 

@@ -6,14 +6,22 @@ A query needs only `connect_readonly`, so the rest is imported on first use.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from kgbuild.store.connection import connect_readonly, revision
+from kgbuild.store.connection import connect_readonly, reading, revision
 
 if TYPE_CHECKING:
     from kgbuild.store.copies import load_document
     from kgbuild.store.records import ReadPaper, Source
     from kgbuild.store.writer import Store
 
-__all__ = ["ReadPaper", "Source", "Store", "connect_readonly", "load_document", "revision"]
+__all__ = [
+    "ReadPaper",
+    "Source",
+    "Store",
+    "connect_readonly",
+    "load_document",
+    "reading",
+    "revision",
+]
 
 _MODULES = {
     "load_document": "copies",

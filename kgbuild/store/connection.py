@@ -2,6 +2,8 @@
 
 import os
 import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from kgbuild.errors import KgbuildError
@@ -36,8 +38,21 @@ def connect_readonly(path: Path | str) -> sqlite3.Connection:
     return _connect(path, _read_options(path))
 
 
+@contextmanager
+def reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """A read-only connection that sees one revision throughout, whatever is written meanwhile."""
+    with closing(connect_readonly(path)) as connection:
+        try:
+            connection.execute("BEGIN")
+            yield connection
+        except sqlite3.DatabaseError as error:
+            raise explain(path, error) from error
+
+
 def connect_writable(path: Path) -> sqlite3.Connection:
     """For `Store` alone. Transactions are explicit."""
+    if path.exists() and not _is_writable(path):
+        raise KgbuildError(f"{path} {_ADVICE[sqlite3.SQLITE_READONLY]}")
     connection = _connect(path, "mode=rwc")
     connection.isolation_level = None
     return connection
@@ -55,9 +70,10 @@ def schema_version(path: Path) -> int:
     """0 for a missing or empty file. A foreign or newer database is refused, untouched."""
     if path.is_dir():
         raise KgbuildError(f"{path} is a folder, not a database. Give --db a file name.")
-    if not path.exists():
+    if not os.path.lexists(path):
         return 0
-    if path.stat().st_size == 1:  # SQLite would take it for an empty database, and overwrite it
+    # SQLite would wait for ever on a pipe, and take a single byte for an empty database.
+    if not path.is_file() or path.stat().st_size == 1:
         raise KgbuildError(f"{path} {_ADVICE[sqlite3.SQLITE_NOTADB]}")
     connection = _connect(path, _read_options(path))
     try:
@@ -90,11 +106,19 @@ def explain(path: Path, error: sqlite3.Error) -> KgbuildError:
     return KgbuildError(f"{path} {advice}" if advice else f"{path}: {error}")
 
 
+def _is_writable(path: Path) -> bool:
+    return all(os.access(each, os.W_OK) for each in (path, path.resolve().parent))
+
+
 def _read_options(path: Path) -> str:
-    """Even a reader creates WAL files. Where it cannot, and there are none, nobody is writing."""
-    file = path.resolve()
-    frozen = not os.access(file.parent, os.W_OK) and not Path(f"{file}-wal").exists()
-    return "mode=ro&immutable=1" if frozen else "mode=ro"
+    """Even a reader creates WAL files, with the database's permissions.
+
+    For a database that it cannot write, that fails, or leaves files that bar the next writer. So
+    that is read as it stands, unless WAL files show that somebody has it open.
+    """
+    log, index = (Path(f"{path.resolve()}-{ending}") for ending in ("wal", "shm"))
+    in_use = log.exists() and (index.exists() or log.stat().st_size > 0)
+    return "mode=ro" if in_use or _is_writable(path) else "mode=ro&immutable=1"
 
 
 def _connect(path: Path, options: str) -> sqlite3.Connection:

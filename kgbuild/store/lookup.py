@@ -1,8 +1,8 @@
 """Finding the one paper or result that a user names."""
 
+import os
 import re
 import sqlite3
-from pathlib import Path
 
 from kgbuild.errors import KgbuildError
 
@@ -17,7 +17,7 @@ def find_paper_id(connection: sqlite3.Connection, name: str) -> str | None:
     for sql, value in (
         (by_alias, name),
         (by_alias, "doi:" + name.lower().rpartition("doi.org/")[2]),
-        ("SELECT paper_id FROM copies WHERE source_path = ?", str(Path(name).resolve())),
+        ("SELECT paper_id FROM copies WHERE source_path = ?", os.path.realpath(name)),
         (by_alias, f"arxiv:{arxiv[1]}" if arxiv else None),
     ):
         for (paper_id,) in connection.execute(sql, [value]):

@@ -7,6 +7,7 @@ from kgbuild.store.writer import Store
 
 _FIELDS = Source.__struct_fields__
 _COLUMNS = tuple("source_path" if field == "path" else field for field in _FIELDS)
+_NOT_LINKED = "its results could not be brought up to date"
 
 
 def known_sources(store: Store) -> dict[str, Source]:
@@ -34,9 +35,12 @@ def record_failure(store: Store, source: Source, error: str, status: Status = "f
         put_source(store, replace(source, status=status, error=error, paper_id=paper_id))
 
 
-def set_error(store: Store, path: str, error: str) -> None:
+def set_link_error(store: Store, path: str, error: Exception | None) -> None:
+    """Note that the paper could not be linked again, or with None that it now has been."""
     store.connection.execute(
-        "UPDATE source_rows SET status = 'failed', error = ? WHERE source_path = ?", [error, path]
+        "UPDATE source_rows SET status = ?, error = ?"
+        " WHERE source_path = ? AND (status = 'ok' OR error LIKE ? || '%')",
+        ["failed" if error else "ok", error and f"{_NOT_LINKED} ({error!r})", path, _NOT_LINKED],
     )
 
 

@@ -11,8 +11,8 @@ from urllib.parse import urlencode
 
 from flask import abort, current_app, request
 
-from kgbuild.browse.sql import reading
 from kgbuild.errors import KgbuildError
+from kgbuild.store import reading
 
 PAGE_ROWS = 100
 T = TypeVar("T")

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
 
-from kgbuild.browse.sql import reading
 from kgbuild.errors import KgbuildError
+from kgbuild.store import reading
 from kgbuild.web.app import MOST_REQUEST_BYTES, create_app
 
 HOST = "127.0.0.1"
