@@ -23,8 +23,8 @@ from kgbuild.result import Name, Reading, Result
 
 # Each is the least chance that a ranker must give.
 LINK_CHANCE = 0.2  # for a column without a headline to be linked
-LISTED_CHANCE = 0.1  # for a board's likeliest cell to be a headline
-FURTHER_CHANCE = 0.3  # for its other cells, such as other sizes of the model
+LISTED_CHANCE = 0.14  # for a board's likeliest cell to be a headline
+FURTHER_CHANCE = 0.4  # for its other cells, such as other sizes of the model
 NO_ABLATION_CHANCE = 0.2  # for a row that was read as an ablation
 MAIN_CHANCE = 0.5  # for the likeliest cell of a board that is not linked
 
