@@ -141,6 +141,30 @@ def test_classes_beside_a_mean_hold_their_own_score(tmp_path):
     assert column(readings, "metric_text")[:4] == ["AP", "AP", "AP", "mAP"]
 
 
+def test_numbered_rows_hold_the_methods(tmp_path):
+    rows = (
+        "Fern|head|AP",
+        "(a) plain|RPN, C4|31.6",
+        "(b) wide|RPN, C3|32.0",
+        "(c) Quillnet|RPN, C5|33.9",
+    )
+    body = table("Results on COCO.", *rows)
+    assert last(tmp_path, body, "method") == "Quillnet"
+
+
+def test_rows_under_an_ablation_heading_are_own_and_a_human_never_is(tmp_path):
+    rows = (
+        "Model|F1",
+        r"Fern~\cite{moss}|80.1",
+        "Quillnet|88.1",
+        r"Human|\textbf{91.2}",
+        r"\multicolumn{2}{l}{Ablations}",
+        "one pass|85.0",
+    )
+    readings = read_paper(tmp_path, table("Comparison with the state of the art on SQuAD.", *rows))
+    assert column(readings, "role", "ablation")[2:] == [("quoted", False), ("own", True)]
+
+
 def test_a_venue_is_no_part_of_a_name(tmp_path):
     rows = ("Model|F1", "Ours|88.1", "Fern (CVPR'20)|80.1")
     assert last(tmp_path, table("Results on SQuAD.", *rows), "method") == "Fern"

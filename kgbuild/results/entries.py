@@ -13,7 +13,6 @@ from kgbuild.results.numbers import SCALES, is_missing, parse_numbers, parse_siz
 from kgbuild.results.text import tidy
 
 _MARKS = re.compile(r"[*∗⋆†‡§¶♠♣♦◇⋄]")
-_ROW_NUMBER = re.compile(r"^(?:\(?(?:\d{1,2}|[a-hA-H])\)|\d{1,2}[.:]|#\d+)(?: +|$)")
 _AUTHORS_AND_YEAR = re.compile(r"[A-Z][^\WA-Z]+(?: et al\.?| (?:and|&) \w+)? \((?:19|20)\d\d")
 _STEM = re.compile(r"[^\W_]{1,2}[- ][^\W_]+|[^\W_]+")
 
@@ -43,7 +42,7 @@ class Entry:
     @cached_property
     def name(self) -> str:
         """Without citations and marks, unless a citation is all that it has."""
-        text = _ROW_NUMBER.sub("", _MARKS.sub("", self.text))
+        text = words.ROW_NUMBER.sub("", _MARKS.sub("", self.text))
         name = tidy(words.VENUE.sub("", words.CITATION.sub("", text)))
         if is_missing(text):
             return ""
@@ -97,7 +96,7 @@ def _is_own_number(axis: Axis, places: Places, col: int) -> bool:
 
 
 def _detail(axis: Axis, cell: Cell) -> str:
-    text = _ROW_NUMBER.sub("", words.CITATION.sub("", cell.text)).strip()
+    text = words.ROW_NUMBER.sub("", words.CITATION.sub("", cell.text)).strip()
     if is_missing(text) or words.CROSS.fullmatch(text) or words.COST.search(axis.heading):
         return ""
     if words.TICK.fullmatch(text):

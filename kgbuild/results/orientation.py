@@ -57,7 +57,8 @@ def _cells_score(axis: Axis, context: Context, own: list[str]) -> float:
     texts = [cell.text for cell in axis.cells if not words.REPRODUCED.search(cell.text)]
     if len(texts) > SAMPLE and sum(map(str.islower, texts)) > len(texts) / 2:
         score -= 2  # a long list of plain words: classes, subjects, games
-    if any(words.OWN.search(text) or squeeze(text).startswith(stems) for text in texts):
+    names = (squeeze(words.ROW_NUMBER.sub("", text)) for text in texts)
+    if any(map(words.OWN.search, texts)) or any(name.startswith(stems) for name in names):
         score += 2.5 if len(axis.cells) > 2 or axis.place == "header" else 1
     return score
 

@@ -22,6 +22,7 @@ _ALL_RERUN = re.compile(
     r"|\bwe re-?(?:produce|implement|run|ran|train|evaluate)\w* (?:all|the baselines)"
 )
 _STRATEGY = re.compile(r"(?i)random|majority")  # in an ablation, a variant and not a trivial rival
+_YARDSTICK = re.compile(r"(?i)(?:humans?|oracle|chance|upper.bound|sota|previous)(?![\w-])")
 _ASIDE = re.compile(r" ?\(.*")
 _LIKELY = 0.5
 _CONVINCING = 0.8  # needed by a row that lacks the name of the paper's method
@@ -52,7 +53,9 @@ def assign_roles(tables: list[ReadTable], chances: list[float], own: list[str]) 
             is_own = entry in own_entries
             for reading in entry.readings:
                 reading.role = "own" if is_own else role
-                reading.ablation = is_own and (varies or _lacks_a_part(entry))
+                reading.ablation = is_own and (
+                    varies or _lacks_a_part(entry) or _in_ablation_group(entry)
+                )
                 _apply_addition(reading, own, varies)
     _share_reruns(tables)
 
@@ -96,6 +99,8 @@ def _own_entries(
         among_rivals = is_named_below or (index < last_cited and entry.name[:1].isalpha())
         if entry.extends and not named and among_rivals:
             likely = base in found  # "with dropout" under another's method is that method's
+        likely = likely and (named or not _YARDSTICK.match(entry.name))
+        plain = plain or (not rival and _in_ablation_group(entry))
         if likely or plain or entry.unnamed or is_marked_own(entry, table.context):
             found.add(entry)
         own_so_far = index <= last_cited or (own_so_far and entry in found)
@@ -132,6 +137,10 @@ def _lacks_a_part(entry: Entry) -> bool:
     """Leaving out extra data or an ensemble is a setting of the whole method."""
     removal = words.REMOVAL.search(entry.name)
     return bool(removal and not words.SETTING.search(entry.name, removal.start()))
+
+
+def _in_ablation_group(entry: Entry) -> bool:
+    return "ablation" in entry.group.lower()
 
 
 def _is_reported(entry: Entry) -> bool:

@@ -200,6 +200,7 @@ CITATION: Final = re.compile(
     r"(?<!@) ?\[[^\[\].]*(?:al\.[^\[\].]*)*[\d?][a-z]?\]| ?\([^()]*(?:(?:[a-z.,] ?|(?<=\())(?:19"
     r"|20)\d\d[a-z]?|et al\.?)\)"
 )
+ROW_NUMBER: Final = re.compile(r"^(?:\(?(?:\d{1,2}|[a-hA-H])\)|\d{1,2}[.:]|#\d+)(?: +|$)")
 VENUE: Final = re.compile(
     r" ?[(\[]?(?:CVPRW?|[IE]CCV|WACV|BMVC|AAAI|IJCAI|ICLR|ICML|N(?:eur)?IPS|(?:NA)?ACL|EMNLP|ICASSP"
     r"|T?PAMI|arXiv)(?: ?['’]? ?|-)(?:20)?\d\d[)\]]?$"
