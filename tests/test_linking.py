@@ -13,7 +13,7 @@ from kgbuild.results import read_results
 from kgbuild.training.rankers import train_rankers
 
 
-def write_paper(folder, task, dataset, headings, rows=None, caption=None):
+def write_paper(folder, task, dataset, headings, rows=None, caption=None, corner="Method"):
     """A fictional paper whose method, Zorb, beats two quoted ones in every column."""
     if rows is None:
         rows = [
@@ -31,7 +31,7 @@ def write_paper(folder, task, dataset, headings, rows=None, caption=None):
 \section{{Experiments}}We evaluate {task} on the {dataset} dataset. See Table \ref{{t}}.
 \begin{{table}}\caption{{{caption or f"Comparison with the state of the art on {dataset}."}}}
 \label{{t}}\begin{{tabular}}{{l{"c" * len(headings)}}}
-Method & {" & ".join(headings)} \\ \hline
+{corner} & {" & ".join(headings)} \\ \hline
 {body}\end{{tabular}}\end{{table}}\end{{document}}""",
         encoding="utf-8",
     )
@@ -182,3 +182,36 @@ def test_a_mean_over_games_is_on_no_one_game(tmp_path):
 
 def test_an_average_is_not_taken_for_an_error():
     assert higher_is_better("Average (%)", None, Catalog.load()) is None
+
+
+def games_paper(folder, caption):
+    games = ["Alien", "Amidar", "Asterix", "Breakout", "Seaquest"]
+    rows = [
+        [game, *(f"{score * place}.5" for score in (131, 172, 260))]
+        for place, game in enumerate(games, 1)
+    ]
+    methods = ["Human", r"DQN \cite{a}", "Zorb (ours)"]
+    return write_paper(folder, "Reinforcement Learning", "Atari", methods, rows, caption, "Game")
+
+
+def test_a_game_is_linked_where_only_the_text_names_its_suite(tmp_path):
+    results = link(games_paper(tmp_path / "p", "Raw scores across all games."))
+    breakout = {board(result) for result in results if result.reading.dataset_text == "Breakout"}
+    assert breakout == {("Atari Games", "Atari 2600 Breakout", "Score")}
+
+
+def test_a_normalized_score_is_not_the_raw_one(tmp_path):
+    results = link(games_paper(tmp_path / "p", "Normalized scores on Atari 2600 games."))
+    assert len(results) == 15
+    assert not any(result.linked for result in results)
+
+
+@pytest.mark.parametrize("between", ["-", r" $\Rightarrow$ ", " to "])
+def test_a_heading_gives_the_direction_of_retrieval(tmp_path, between):
+    headings = [rf"Text{between}Video & Video{between}Text \\ ", "R@1", "R@1"]
+    rows = [[r"Alpha \cite{a}", "31.2", "33.4"], ["Zorb (ours)", "41.7", "44.9"]]
+    folder = write_paper(tmp_path / "p", "Video Retrieval", "MSVD", headings, rows)
+    assert {r.reading.value: r.metric.name for r in link(folder) if r.reading.role == "own"} == {
+        41.7: "text-to-video R@1",
+        44.9: "video-to-text R@1",
+    }

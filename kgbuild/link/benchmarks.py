@@ -15,6 +15,7 @@ FILLER = frozenset(
     | {"benchmark", "corpu", "database", "task", "upscaling", "split", "test", "dev", "train"}
 )
 _LONGEST_SPAN = 6
+_LARGE_SUITE = 20
 
 
 @dataclass(eq=False)
@@ -72,14 +73,20 @@ class BenchmarkIndex:
         for dataset, benchmarks in self.by_dataset.items():
             for key in {key for key, _, _ in spans(terms(dataset))}:
                 self.by_span[key] += benchmarks
-        self._variants = Counter((each.task, each.terms[:1]) for each in self.by_id.values())
+        self._variants = Counter(
+            (each.task, each.terms[:length])
+            for each in self.by_id.values()
+            for length in range(1, min(len(each.terms), 2) + 1)
+        )
         self.heads = {
             key for dataset in self.by_dataset for key in _heads(dataset, catalog.common_words)
         }
 
-    def variants(self, benchmark: Benchmark) -> int:
-        """How many leaderboards of its task have a dataset that begins with the same word."""
-        return self._variants[benchmark.task, benchmark.terms[:1]]
+    def suite(self, benchmark: Benchmark) -> Terms:
+        """The opening words that many leaderboards of its task share, such as `Atari 2600`."""
+        openings = benchmark.terms[:2], benchmark.terms[:1]
+        shared = (each for each in openings if self._variants[benchmark.task, each] > _LARGE_SUITE)
+        return next(shared, ())
 
     def heads_in(self, words: Terms) -> set[str]:
         """The runs of up to four terms that begin some leaderboard's dataset."""

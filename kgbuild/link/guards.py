@@ -17,7 +17,6 @@ from kgbuild.link.paper import Paper, abbreviates_name, is_ordinary, spellings
 from kgbuild.link.terms import Facets, is_number, label_facets, metric_terms, terms
 
 LEAST_ALIAS = 0.02  # of the training papers with a wording, the share that makes it an alias
-_MANY_VARIANTS = 20
 
 # Words that name what is measured, by family. Two families are never the same metric.
 _FAMILIES = {
@@ -96,8 +95,12 @@ def dataset_fits(
     if differs.other_version or differs.unrelated or (differs.narrower and not alias):
         return False
     unsaid = [word for word in benchmark.rest(anchor) - _FACET_WORDS if not column.says(word)]
+    suite = paper.index.suite(benchmark)
+    if suite and stated and suite[0] in paper.body.words:
+        # A table of games need not repeat that they are Atari's.
+        unsaid = [word for word in unsaid if word not in suite]
     uncaptioned = [word for word in unsaid if word not in column.caption.words]
-    if any(map(str.isalpha, uncaptioned)) and paper.index.variants(benchmark) > _MANY_VARIANTS:
+    if suite and any(map(str.isalpha, uncaptioned)):
         return False  # a mean over Atari's games is on no one game's board
     if differs.other_dataset and unsaid:
         # Beside a column headed WN18, a caption's WN18RR is another column's dataset.
@@ -258,6 +261,8 @@ def _metrics_differ(
         return True
     if ("top" in theirs) != ("top" in ours) and "rank" not in first | second and first and second:
         return True  # a bare accuracy is top-1
+    if not theirs and ours & {"normalized", "normalised"}:
+        return True  # a bare `Score` is the raw one
     numbers = set(filter(is_number, ours)) - theirs - set(dataset)
     if numbers and any(map(is_number, theirs)):
         return True

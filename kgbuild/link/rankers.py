@@ -24,6 +24,7 @@ STAGES = ("benchmark", "column", "main", "listed")
 
 _LEAST_CHANCE = 0.05  # of a column's best board, for its cells to be ranked on it
 _GUESS_CHANCE = 0.4  # the same, where only the paper's text names the dataset
+_TASK_CHANCE = 0.005  # of a benchmark, to lend an unlinked column a task that the paper never names
 _PRIORS_FILE = "link-priors.json.gz"
 
 
@@ -45,11 +46,13 @@ class Rankers:
         chances = self._chances("benchmark", rows)
         # Weighted by use, so that papers tend to agree on a dataset's task.
         standing = {
-            b: c * (row["papers"] + 1) for b, c, row in zip(fits, chances, rows, strict=True)
+            benchmark: chance * (row["papers"] + 1)
+            for benchmark, chance, row in zip(fits, chances, rows, strict=True)
+            if chance >= _TASK_CHANCE or row["task_rarest_word"]
         }
         benchmarks = {
             fit.column: benchmark
-            for benchmark in sorted(fits, key=standing.__getitem__)
+            for benchmark in sorted(standing, key=standing.__getitem__)
             for fit in fits[benchmark]
             if fit.column.first.dataset_text and fit.place > Place.TEXT
         }

@@ -69,6 +69,7 @@ _SPELLINGS = _LANGUAGES | {
 _CANONICAL = {word: term for term, words in _SPELLINGS.items() for word in words.split()}
 
 _LANGUAGE = "|".join(_LANGUAGES)
+_MEDIUM = "([tvia])(?:ext|ideo|mage|udio)"
 _FACETS = {
     kind: re.compile(rf"(?<= )(?:{pattern})(?= )")
     for kind, pattern in {
@@ -85,7 +86,8 @@ _FACETS = {
         "language": r"(en|de|fr|es|zh|ja|ru|nl)",
         "difficulty": r"(easy|moderate|medium|hard)",
         "object": r"(car|pedestrian|cyclist|vehicle)",
-        "direction": r"([tvia])(?:ext|ideo|mage|udio)? (?:to|2) ([tvia])(?:ext|ideo|mage|udio)?",
+        # As a whole heading, `Video-Text` is a direction too; in prose it names the field.
+        "direction": rf"{_MEDIUM}? (?:to|2) {_MEDIUM}?|(?<=^ ){_MEDIUM} {_MEDIUM}(?= $)",
         "averaging": r"(micro|macro|weighted)",
         "seen": r"(seen|unseen|base|novel)",
         "place": r"(indoor|outdoor)",
