@@ -10,9 +10,10 @@ import typer
 from kgbuild.cli.options import FormatOption, examples
 from kgbuild.cli.output import print_message, print_rows
 from kgbuild.formats import Format
+from kgbuild.pipeline.options import Device
 from kgbuild.training.settings import Settings
 
-DeviceOption = Annotated[str, typer.Option(metavar="auto|cpu|cuda", help="Where the model runs.")]
+DeviceOption = Annotated[Device, typer.Option(help="Where the model runs.")]
 ModelOption = Annotated[
     Path | None, typer.Option(metavar="FOLDER", help="A model other than the packaged one.")
 ]
@@ -44,17 +45,26 @@ def train(
         str, typer.Option(help="The encoder that labels the SOTA? papers; '' for none.")
     ] = Settings.teacher,
     weak_epochs: Annotated[
-        float, typer.Option(min=0, help="Passes over the weak labels.")
+        float, typer.Option(min=0, max=1000, help="Passes over the weak labels.")
     ] = Settings.weak_epochs,
-    epochs: Annotated[float, typer.Option(min=0, help="Passes over SciREX.")] = Settings.epochs,
+    epochs: Annotated[
+        float, typer.Option(min=0, max=1000, help="Passes over SciREX.")
+    ] = Settings.epochs,
     papers: Annotated[int | None, typer.Option(min=1, help="Use this many SOTA? papers.")] = None,
     rankers: Annotated[bool, typer.Option(help="Also train the result rankers.")] = True,
-    seed: Annotated[int, typer.Option(min=0, max=2**31 - 1)] = Settings.seed,
+    seed: Annotated[
+        int, typer.Option(min=0, max=2**31 - 1, help="Fixes every random choice.")
+    ] = Settings.seed,
     device: DeviceOption = "auto",
 ) -> None:
     """Train a model folder for `ingest --model`. Run it again to resume."""
+    import transformers
+
     from kgbuild.training import recipe
 
+    # It would list, as a surprise, every weight of the layers that --layers leaves out.
+    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     logging.getLogger("kgbuild").setLevel(logging.INFO)
     settings = Settings(encoder, layers, teacher, weak_epochs, epochs, papers, rankers, seed)
@@ -67,7 +77,7 @@ def evaluate(
     seen: Annotated[
         Path | None, typer.Option(help="SciREX's training file: adds recall on unseen names.")
     ] = None,
-    tdmsci: Annotated[Path | None, typer.Option(help="A TDMSci .conll.gz file.")] = None,
+    tdmsci: Annotated[Path | None, typer.Option(help="A TDMSci CoNLL file.")] = None,
     scier: Annotated[Path | None, typer.Option(help="A SciER file in its PLM form.")] = None,
     model: ModelOption = None,
     device: DeviceOption = "auto",

@@ -15,6 +15,7 @@ SALIENCE = "salience.safetensors"
 RELATIONS = "relations.safetensors"
 PRIORS = "priors.json"
 _FILES = (CONFIG, TOKENIZER, TAGGER, COREFERENCE, SALIENCE, RELATIONS, PRIORS)
+WORK = "training"  # a folder that `model train` removes when it is done
 
 _CODE_VERSION = 1  # raise it when the same weights give other output
 
@@ -23,6 +24,8 @@ def checked_folder(folder: Path | None) -> Path:
     folder = folder or PACKAGED
     if not folder.is_dir():
         raise KgbuildError(f"there is no model folder at {folder}")
+    if (folder / WORK).is_dir():
+        raise KgbuildError(f"{folder} holds an unfinished run; repeat its `model train` to resume")
     if missing := [name for name in _FILES if not (folder / name).is_file()]:
         raise KgbuildError(f"{folder} is not a whole model folder: it lacks {', '.join(missing)}")
     return folder

@@ -30,7 +30,7 @@ class Analysis:
 
     def extraction(self) -> Extraction:
         """A mention in the title or a heading informs its entity, but has no place in a section."""
-        words, mentions = self.words, []
+        words, salient, mentions = self.words, set(self.salient), []
         passages, starts, ends = words.passage.tolist(), words.start.tolist(), words.end.tolist()
         for index, cluster in enumerate(self.clusters):
             for first, stop, *_ in cluster.spans:
@@ -39,9 +39,7 @@ class Analysis:
                     place = passages[first], starts[first] - body, ends[stop - 1] - body
                     mentions.append(Mention(*place, index))
         entities = [
-            Entity(
-                ENTITY_TYPES[cluster.type], cluster.names, round(chance, 3), index in self.salient
-            )
+            Entity(ENTITY_TYPES[cluster.type], cluster.names, round(chance, 3), index in salient)
             for index, (cluster, chance) in enumerate(
                 zip(self.clusters, self.salience, strict=True)
             )

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoModel
 
@@ -29,7 +29,7 @@ def save_tagger(tagger: Tagger, folder: Path) -> None:
     tagger.pieces.tokenizer.save(str(folder / TOKENIZER), pretty=False)
     # Last and at once: training takes this file as the sign of a finished stage.
     partial = folder / f"{TAGGER}.partial"
-    save_file(tensors, partial)
+    partial.write_bytes(save(tensors))  # save_file makes a file that only its owner may read
     partial.replace(folder / TAGGER)
 
 

@@ -5,6 +5,7 @@ reader and `Bi - LSTM [ reference ]` from SciREX reach the model as the same thr
 """
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -37,6 +38,12 @@ class Passage(NamedTuple):
     def text(self) -> str:
         return f"{self.heading}\n{self.body}"
 
+    def excerpt(self, start: int, end: int) -> str:
+        """`text[start:end]`, without copying a whole section for each of its mentions."""
+        offset = len(self.heading) + 1
+        body = self.body[max(start - offset, 0) : max(end - offset, 0)]
+        return self.heading[start:end] + ("\n" if start < offset <= end else "") + body
+
 
 def passages_of(document: Document) -> list[Passage]:
     """One passage for each section, in order."""
@@ -67,14 +74,22 @@ class Words:
 
     def wording(self, first: int, stop: int) -> str:
         """A run of words as the paper prints it."""
-        text = self.passages[self.passage[first]].text[self.start[first] : self.end[stop - 1]]
+        text = self.passages[self.passage[first]].excerpt(self.start[first], self.end[stop - 1])
         return " ".join(_CITATION.sub(" ", text).split())
 
     def covering(self, passage: int, start: int, end: int) -> tuple[int, int]:
         """The run of words that overlap these characters; it may be empty."""
-        low, high = np.searchsorted(self.passage, [passage, passage + 1])
-        first = np.searchsorted(self.end[low:high], start, side="right")
-        return int(low + first), int(low + np.searchsorted(self.start[low:high], end))
+        return overlapping(self.passage, self.start, self.end, (passage, start, end))
+
+
+def overlapping(
+    passages: Indexes, starts: Indexes, ends: Indexes, place: tuple[int, int, int]
+) -> tuple[int, int]:
+    """Of words in reading order, the run that overlaps a passage's characters `start:end`."""
+    passage, start, end = place
+    # np.searchsorted would copy a whole array that is strided, or whose type is not the value's.
+    low, high = bisect_left(passages, passage), bisect_right(passages, passage)
+    return bisect_right(ends, start, low, high), bisect_left(starts, end, low, high)
 
 
 def split_words(passages: Sequence[Passage]) -> Words:

@@ -1,7 +1,7 @@
 """`model evaluate`: F1 in percent, as SciREX defines it, and on two sentence-level corpora."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence, Set
 from itertools import combinations
 from statistics import fmean
 from typing import NamedTuple
@@ -14,9 +14,9 @@ from kgbuild.extract.spans import Span, name_key
 from kgbuild.extract.words import Words
 from kgbuild.extraction import ENTITY_TYPES
 from kgbuild.link.catalog import Catalog
-from kgbuild.training.gold import Gold
+from kgbuild.training.gold import Gold, Labelled
 
-Labelled = Sequence[tuple[Words, Sequence[Span]]]
+Decisions = Counter[tuple[bool, bool]]  # how many of each (predicted, true)
 
 
 class Score(NamedTuple):
@@ -82,8 +82,7 @@ def end_to_end(analyses: Sequence[Analysis], golds: Sequence[Gold]) -> dict[str,
 def on_gold_mentions(
     model: Model, papers: Sequence[Words], golds: Sequence[Gold]
 ) -> dict[str, Score]:
-    pairs: list[tuple[bool, bool]] = []
-    salient: list[tuple[bool, bool]] = []
+    pairs, salient = Decisions(), Decisions()
     for words, gold in zip(papers, golds, strict=True):
         analysis = model.heads.analyse(words, _with_context(model, words, gold.spans))
         cluster_of = {
@@ -91,10 +90,10 @@ def on_gold_mentions(
             for index, cluster in enumerate(analysis.clusters)
             for span in cluster.spans
         }
-        salient += [
-            (index in analysis.salient, run in gold.coreference)
-            for run, index in cluster_of.items()
-        ]
+        chosen = set(analysis.salient)
+        salient.update(
+            (index in chosen, run in gold.coreference) for run, index in cluster_of.items()
+        )
         pairs += _coreference_pairs(words, gold, cluster_of)
     return {"pairwise_coreference": _pooled(pairs), "salient_mentions": _pooled(salient)}
 
@@ -110,23 +109,47 @@ def _with_context(model: Model, words: Words, spans: Sequence[Span]) -> list[Spa
     ]
 
 
+class _Alike(NamedTuple):
+    """Mentions that every pair treats in the same way."""
+
+    type: int
+    text: str
+    names: frozenset[str]
+    cluster: int
+
+
 def _coreference_pairs(
     words: Words, gold: Gold, cluster_of: dict[tuple[int, int], int]
-) -> Iterator[tuple[bool, bool]]:
-    """A pair is true if it shares a cluster or its text, and unknown if neither has a cluster."""
-    mentions = [
-        (span, words.wording(*span[:2]).lower(), gold.coreference.get(span[:2], set()))
+) -> Decisions:
+    """A pair is true if it shares a cluster or its text, and unknown if neither has a cluster.
+
+    Each pair counts once in each order, which leaves the ratios as they are.
+    """
+    groups = Counter(
+        _Alike(
+            span.type,
+            words.wording(*span[:2]).lower(),
+            frozenset(gold.coreference.get(span[:2], ())),
+            cluster_of[span[:2]],
+        )
         for span in gold.spans
-    ]
-    for (one, text, names), (other, other_text, other_names) in combinations(mentions, 2):
-        same = text == other_text or not names.isdisjoint(other_names)
-        if one.type == other.type and (same or names or other_names):
-            yield cluster_of[one[:2]] == cluster_of[other[:2]], same
+    )
+    named, with_text = {group for group in groups if group.names}, defaultdict(set)
+    for group in groups:
+        with_text[group.text].add(group)
+    decisions = Decisions()
+    for one, count in groups.items():
+        for other in groups if one.names else named | with_text[one.text]:
+            if one.type == other.type:
+                same = one.text == other.text or not one.names.isdisjoint(other.names)
+                partners = groups[other] - (one == other)
+                decisions[one.cluster == other.cluster, same] += count * partners
+    return decisions
 
 
-def _pooled(decisions: Sequence[tuple[bool, bool]]) -> Score:
-    right = sum(predicted and true for predicted, true in decisions)
-    return _score(right, sum(row[0] for row in decisions), sum(row[1] for row in decisions))
+def _pooled(decisions: Decisions) -> Score:
+    right = decisions[True, True]
+    return _score(right, right + decisions[True, False], right + decisions[False, True])
 
 
 def unseen_recall(analyses: Sequence[Analysis], golds: Sequence[Gold], seen: Labelled) -> float:

@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from kgbuild.extract.spans import Span
+from kgbuild.extract.words import Words
 from kgbuild.training.scirex import Labels, Paper, Run
+
+Labelled = Sequence[tuple[Words, Sequence[Span]]]
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from kgbuild.errors import KgbuildError
+
 T = TypeVar("T")
 
 log = logging.getLogger(__name__)
@@ -45,12 +47,7 @@ def optimise(
     new = [weight for name, weight in network.named_parameters() if "encoder." not in name]
     rates = rate, min(10 * rate, _NEW_LAYER_RATE)
     optimiser = torch.optim.AdamW([{"params": pretrained}, {"params": new}], fused=True)
-    done = 0
-    if checkpoint.exists():
-        saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
-        network.load_state_dict(saved["network"])
-        optimiser.load_state_dict(saved["optimiser"])
-        done = saved["done"]
+    done = _restore(checkpoint, network, optimiser) if checkpoint.exists() else 0
 
     network.train()
     saved_at, losses = time.monotonic(), []
@@ -76,3 +73,18 @@ def optimise(
             partial.replace(checkpoint)
             saved_at = time.monotonic()
     network.eval()
+
+
+def _restore(checkpoint: Path, network: nn.Module, optimiser: torch.optim.Optimizer) -> int:
+    """The number of steps already taken."""
+    try:
+        saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
+        network.load_state_dict(saved["network"])
+        optimiser.load_state_dict(saved["optimiser"])
+    except Exception as error:  # unpickling can raise nearly anything
+        raise KgbuildError(
+            f"the checkpoint {checkpoint} is damaged or of another encoder; "
+            "delete it to repeat its stage"
+        ) from error
+    log.info("resuming after step %d", saved["done"])
+    return int(saved["done"])

@@ -22,10 +22,11 @@ def report(
 ) -> list[Row]:
     labelled = read_labelled(scirex)
     others = {
-        name: list(read(path))
+        name: read(path)
         for name, read, path in (("tdmsci", read_tdmsci, tdmsci), ("scier", read_scier, scier))
         if path
     }
+    known = [(p.words, p.spans(labels)) for p, labels in read_labelled(seen)] if seen else []
     model = Model.load(folder, device)
     papers, golds = [paper.words for paper, _ in labelled], [Gold.of(*pair) for pair in labelled]
     analyses = model.analyse(papers)
@@ -38,6 +39,5 @@ def report(
         for name, (precision, recall, f1) in scores.items()
     ]
     if seen:
-        known = [(paper.words, paper.spans(labels)) for paper, labels in read_labelled(seen)]
         rows.append(("unseen_names", None, round(unseen_recall(analyses, golds, known), 1), None))
     return rows

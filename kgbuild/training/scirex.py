@@ -1,25 +1,22 @@
 """SciREX's files: pre-split words in, and predictions in its word offsets out."""
 
-import gzip
-import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, pairwise
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 import numpy as np
 
-from kgbuild.errors import KgbuildError
 from kgbuild.extract.heads import Analysis
 from kgbuild.extract.spans import Span
-from kgbuild.extract.words import Passage, Words, split_words
+from kgbuild.extract.words import Passage, Words, overlapping, split_words
+from kgbuild.training.lines import parse_lines
 
 TYPE_NAMES = ("Task", "Material", "Metric", "Method")  # in the order of `ENTITY_TYPES`
 
 Run = tuple[int, int]  # of words, end exclusive
-T = TypeVar("T")
 
 
 class Unlabelled(msgspec.Struct):
@@ -66,11 +63,9 @@ class Paper:
         return self.words.covering(passage, start, self.places[stop - 1, 2])
 
     def their_run(self, span: Span) -> Run:
-        passage = self.words.passage[span.first]
-        low, high = np.searchsorted(self.places[:, 0], [passage, passage + 1])
-        first = np.searchsorted(self.places[low:high, 2], self.words.start[span.first], "right")
-        stop = np.searchsorted(self.places[low:high, 1], self.words.end[span.stop - 1])
-        return int(low + first), int(low + stop)
+        words, (passages, starts, ends) = self.words, self.places.T
+        place = words.passage[span.first], words.start[span.first], words.end[span.stop - 1]
+        return overlapping(passages, starts, ends, place)
 
     def spans(self, labels: Labels) -> list[Span]:
         spans = (Span(*self.our_run(a, b), TYPE_NAMES.index(name)) for a, b, name in labels.ner)
@@ -99,31 +94,53 @@ class Paper:
 
 
 def read_papers(path: Path) -> list[Paper]:
-    return [_paper(record) for record in json_lines(path, Unlabelled)]
+    return parse_lines(path, _paper)
 
 
 def read_labelled(path: Path) -> list[tuple[Paper, Labels]]:
-    return list(zip(read_papers(path), json_lines(path, Labels), strict=True))
+    return parse_lines(path, _labelled_paper)
 
 
-def json_lines(path: Path, kind: type[T]) -> Iterator[T]:
+def _labelled_paper(line: str) -> tuple[Paper, Labels]:
+    paper, labels = _paper(line), msgspec.json.decode(line, type=Labels)
+    mentions = chain((mention[:2] for mention in labels.ner), *labels.coref.values())
+    _check_runs("mention", mentions, len(paper.places), shortest=1)
+    for *_, name in labels.ner:
+        if name not in TYPE_NAMES:
+            raise ValueError(f"the type {name!r} is none of {', '.join(TYPE_NAMES)}")
     try:
-        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as lines:
-            yield from (msgspec.json.decode(line, type=kind) for line in lines if line.strip())
-    except (OSError, EOFError, zlib.error, msgspec.DecodeError) as error:
-        raise KgbuildError(
-            f"cannot read {path} as the JSON lines of this corpus: {error}"
+        labels.entities()
+    except KeyError as error:
+        raise ValueError(
+            f"{error} is missing: a relation needs {', '.join(TYPE_NAMES)}, each named in `coref`"
         ) from error
+    return paper, labels
 
 
-def _paper(record: Unlabelled) -> Paper:
-    words = record.words
-    if not all(0 <= first <= stop <= len(words) for first, stop in record.sections):
-        raise KgbuildError(f"{record.doc_id}: a section lies outside the paper's words")
-    sentence_stops = dict(record.sentences)
+def _check_runs(kind: str, runs: Iterable[Run], words: int, shortest: int = 0) -> None:
+    for first, stop in runs:
+        if not 0 <= first <= stop - shortest <= words - shortest:
+            raise ValueError(f"the {kind} [{first}, {stop}] is not a run of the {words} words")
+
+
+def _sections(record: Unlabelled) -> list[Run]:
+    _check_runs("section", record.sections, len(record.words))
     sections = sorted((first, stop) for first, stop in record.sections if first < stop)
+    if record.words and not sections:
+        raise ValueError("no section holds any of the words")
+    for one, other in pairwise(sections):
+        if one[1] > other[0]:
+            raise ValueError(f"the sections {list(one)} and {list(other)} overlap")
+    return sections
+
+
+def _paper(line: str) -> Paper:
+    record = msgspec.json.decode(line, type=Unlabelled)
+    words = record.words
+    _check_runs("sentence", record.sentences, len(words))
+    sentence_stops = dict(record.sentences)
     parts: list[tuple[range, range]] = []
-    for first, stop in sections:
+    for first, stop in _sections(record):
         # A section opens with a sentence such as "subsection : Results".
         marked = words[first].islower() and words[first + 1 : first + 2] == [":"]
         body = min(sentence_stops.get(first, stop), stop) if marked or not parts else first
@@ -133,10 +150,9 @@ def _paper(record: Unlabelled) -> Paper:
 
     places = np.zeros((len(words), 3), dtype=np.int32)
     for index, (heading, body_words) in enumerate(parts):
-        places[heading.start :, 0] = index
         at = 0 if heading else 1
         for word in (*heading, *body_words):
-            places[word, 1:] = at, at + len(words[word])
+            places[word] = index, at, at + len(words[word])
             at += len(words[word]) + 1
     # Words that belong to no passage are empty, at the end of the one before.
     for word in np.flatnonzero(places[1:, 2] == 0) + 1:

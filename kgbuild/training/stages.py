@@ -12,13 +12,12 @@ from kgbuild.extract.device import for_inference, tag_papers
 from kgbuild.extract.spans import Span
 from kgbuild.extract.tagger import Tagger
 from kgbuild.extract.words import Words
+from kgbuild.training.gold import Labelled
 from kgbuild.training.loop import optimise, shuffled_batches
 from kgbuild.training.settings import Settings
 from kgbuild.training.tagging import Example, WordGuesser, example, new_tagger, tagging_loss
 
 log = logging.getLogger(__name__)
-
-Labelled = Sequence[tuple[Words, Sequence[Span]]]
 
 _PAPERS_A_STEP = 4
 _PAPERS_A_PASS = 32

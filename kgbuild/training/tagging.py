@@ -1,5 +1,6 @@
 """What a tagger learns from: masked words, then tags and salience."""
 
+import logging
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from kgbuild.extract.spans import UNKNOWN, Span
 from kgbuild.extract.tagger import Tagger
 from kgbuild.training.loop import mixed_precision
 
+log = logging.getLogger(__name__)
+
 _MASKED_SHARE = 0.2
 
 
@@ -23,12 +26,27 @@ def new_tagger(name: str, layers: int = 0) -> Tagger:
     try:
         config = AutoConfig.from_pretrained(name)
         config.num_hidden_layers = min(layers or config.num_hidden_layers, config.num_hidden_layers)
-        encoder = AutoModel.from_pretrained(name, config=config, dtype=torch.float32)
+        encoder, loaded = AutoModel.from_pretrained(
+            name, config=config, dtype=torch.float32, output_loading_info=True
+        )
         tokenizer = AutoTokenizer.from_pretrained(name)
-    except (OSError, ValueError) as error:
-        raise KgbuildError(f"cannot load the encoder {name}: {error}") from error
+    except Exception as error:  # tokenizers raises nothing narrower
+        cause = str(error).partition("\n")[0]
+        raise KgbuildError(f"cannot load the encoder {name!r}: {cause}") from error
+    # A folder without a tokenizer's files yields one that knows only its special pieces.
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise KgbuildError(f"the encoder {name!r} has no tokenizer")
+    if config.is_encoder_decoder or tokenizer.num_special_tokens_to_add() != 2:
+        raise KgbuildError(f"{name!r} is not an encoder of BERT's kind")
+    if missing := [key for key in loaded["missing_keys"] if "pooler" not in key]:
+        log.warning("%s lacks %d of its weights, which start at random", name, len(missing))
     encoder.config.mask_token_id = tokenizer.mask_token_id
     return Tagger(encoder, PieceEncoder(tokenizer.backend_tokenizer))
+
+
+def check_teacher(name: str) -> None:
+    if new_tagger(name).encoder.config.mask_token_id is None:
+        raise KgbuildError(f"the teacher {name!r} has no mask token, and it learns by masked words")
 
 
 class Example(NamedTuple):

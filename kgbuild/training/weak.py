@@ -8,7 +8,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from kgbuild.document import Document
-from kgbuild.errors import ReadError
+from kgbuild.errors import KgbuildError, ReadError
 from kgbuild.extract.spans import UNKNOWN, Span, initials, name_key, name_tokens
 from kgbuild.extract.words import Words, passages_of, split_words
 from kgbuild.extraction import ENTITY_TYPES
@@ -40,7 +40,13 @@ def read_corpus(corpus: Path, held_out: Iterable[Words], limit: int | None) -> l
         folders = folders[:: max(len(folders) // limit, 1)][:limit]
     with ProcessPoolExecutor(min(os.cpu_count() or 1, 32), get_context("spawn")) as pool:
         papers = pool.map(read_paper, folders, chunksize=16)
-        return [paper for paper in papers if paper and not is_held_out(paper)]
+        usable = [paper for paper in papers if paper and not is_held_out(paper)]
+    if not usable:
+        raise KgbuildError(
+            f"{corpus} has no <id>/<id>.tex of {_WORD_RANGE.start} to {_WORD_RANGE.stop} words "
+            "that is not also in SciREX"
+        )
+    return usable
 
 
 def _phrases(words: Words) -> set[tuple[str, ...]]:
