@@ -14,6 +14,7 @@ from contextlib import closing
 from pathlib import Path
 
 from kgbuild.browse import ResultDetails, show
+from kgbuild.document import Table
 from kgbuild.store import connect_readonly
 from kgbuild.web.crop import render
 
@@ -49,7 +50,8 @@ def evidence(details: ResultDetails) -> list[str]:
     row, table = details.result, details.table
     if not table:
         return [row["sentence"]]
-    grid = [[cell.text if cell else "" for cell in line] for line in table.grid()]
+    cells = Table(row["table_id"], list(table.cells)).grid()
+    grid = [[cell.text if cell else "" for cell in line] for line in cells]
     above = [line[row["col"]] for line in grid[: min(row["row"], 3)]]
     return [table.caption, "column: " + " | ".join(above), "row: " + " | ".join(grid[row["row"]])]
 

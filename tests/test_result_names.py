@@ -3,6 +3,12 @@
 import pytest
 from small_papers import column, read_paper, table
 
+from kgbuild.document import Document
+from kgbuild.errors import KgbuildError
+from kgbuild.extraction import Extraction
+from kgbuild.link.catalog import Catalog
+from kgbuild.results import read_results
+
 NAMES = ("dataset_text", "metric_text", "subset")
 
 
@@ -163,6 +169,12 @@ def test_rows_under_an_ablation_heading_are_own_and_a_human_never_is(tmp_path):
     )
     readings = read_paper(tmp_path, table("Comparison with the state of the art on SQuAD.", *rows))
     assert column(readings, "role", "ablation")[2:] == [("quoted", False), ("own", True)]
+
+
+def test_a_damaged_forest_is_named(tmp_path):
+    (tmp_path / "own-row.safetensors").write_bytes(b"cut")
+    with pytest.raises(KgbuildError, match=r"own-row\.safetensors is damaged"):
+        read_results(Document(), Extraction(), Catalog.load(), tmp_path)
 
 
 def test_a_venue_is_no_part_of_a_name(tmp_path):

@@ -3,7 +3,10 @@
 from functools import cache
 from pathlib import Path
 
+from safetensors import SafetensorError
+
 from kgbuild.document import Document
+from kgbuild.errors import KgbuildError
 from kgbuild.extract.folder import PACKAGED
 from kgbuild.extraction import Extraction
 from kgbuild.forest import Forest
@@ -58,4 +61,8 @@ def read_tables(paper: Paper, own: list[str]) -> list[ReadTable]:
 
 @cache
 def _forest(model: Path | None, name: str) -> Forest:
-    return Forest.load(model / name if model and (model / name).is_file() else PACKAGED / name)
+    path = model / name if model and (model / name).is_file() else PACKAGED / name
+    try:
+        return Forest.load(path)
+    except (OSError, SafetensorError) as error:
+        raise KgbuildError(f"{path} is damaged: {error}") from error
