@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
-from safetensors.numpy import save_file
+from safetensors.numpy import save
 
 Features = Mapping[str, float]
 
@@ -56,7 +56,7 @@ class Forest:
 
     def save(self, path: Path) -> None:
         arrays: dict[str, Any] = {key: item for key, item in vars(self).items() if key != "names"}
-        save_file(arrays, path, metadata={"names": "\n".join(self.names)})
+        path.write_bytes(save(arrays, metadata={"names": "\n".join(self.names)}))
 
     @classmethod
     def load(cls, path: Path) -> Self:

@@ -215,3 +215,30 @@ def test_a_heading_gives_the_direction_of_retrieval(tmp_path, between):
         41.7: "text-to-video R@1",
         44.9: "video-to-text R@1",
     }
+
+
+def test_a_total_over_datasets_is_on_none_of_them(tmp_path):
+    headings = ["CoLA", "MRPC", "RTE", "Total"]
+    results = link(write_paper(tmp_path / "p", "Text Classification", "GLUE", headings))
+    (total,) = (result for result in results if result.reading.value == 70.41)
+    assert total.dataset is None or total.dataset.name == "GLUE"
+
+
+def test_a_row_is_on_no_other_dataset_or_horizon(tmp_path):
+    rows = [["ETTh1", "0.512", "0.447"], ["ETTh2", "0.412", "0.347"], ["Traffic", "0.671", "0.603"]]
+    caption = "MSE of multivariate forecasting with a horizon of 720."
+    methods = [r"Alpha \cite{a}", "Zorb (ours)"]
+    task = "Time Series Forecasting"
+    folder = write_paper(tmp_path / "p", task, "ETTh1", methods, rows, caption, "Dataset")
+    assert {r.reading.value: r.dataset.name for r in link(folder) if r.reading.role == "own"} == {
+        0.447: "ETTh1 (720) Multivariate",
+        0.347: "ETTh2 (720) Multivariate",
+        0.603: "Traffic",
+    }
+
+
+def test_damaged_labels_are_a_clear_error(tmp_path):
+    folder = write_paper(tmp_path / "p", "Link Prediction", "WN18RR", ["MRR"])
+    (folder / "annotations.json").write_text("[{'LEADERBOARD': ")
+    with pytest.raises(KgbuildError, match="damaged annotations"):
+        train_rankers(tmp_path, tmp_path / "model")

@@ -60,6 +60,7 @@ _DISTINCTIVE = frozenset(
 # Where a paper has several of these, it says of each column which it is.
 _ALWAYS_STATED = frozenset({"shot", "scale", "noise", "pair", "difficulty", "labels", "imbalance"})
 _FACET_WORDS = frozenset({"shot", "x", "sigma", "label", "rho"})  # what those are counted in
+_SUMS = frozenset({("mean",), ("total",), ("overall",)})
 # What stands between a leaderboard's dataset and its conditions, or its second dataset.
 _PARTS = re.compile(r" - | ?\(|\)|, | vs | ?-> ?|[ -]to[ -]")
 
@@ -91,10 +92,14 @@ def dataset_fits(
     if _conditions_differ(benchmark.facets, column, paper) or _task_differs(column, benchmark):
         return False
     stated = column.dataset
+    if stated and stated in column.labels and _names_another(stated, benchmark, paper.catalog):
+        return False
     differs = difference(stated, benchmark, anchor, paper.catalog)
     if differs.other_version or differs.unrelated or (differs.narrower and not alias):
         return False
     unsaid = [word for word in benchmark.rest(anchor) - _FACET_WORDS if not column.says(word)]
+    if _is_a_neighbours(paper, column, benchmark, unsaid):
+        return False
     suite = paper.index.suite(benchmark)
     if suite and stated and suite[0] in paper.body.words:
         # A table of games need not repeat that they are Atari's.
@@ -102,6 +107,8 @@ def dataset_fits(
     uncaptioned = [word for word in unsaid if word not in column.caption.words]
     if suite and any(map(str.isalpha, uncaptioned)):
         return False  # a mean over Atari's games is on no one game's board
+    if any(map(is_number, uncaptioned)) and _captions_a_sibling(paper, column, benchmark, anchor):
+        return False
     if differs.other_dataset and unsaid:
         # Beside a column headed WN18, a caption's WN18RR is another column's dataset.
         return stated not in column.labels and (alias or not uncaptioned)
@@ -116,6 +123,36 @@ def dataset_fits(
         return False
     numbers = filter(is_number, unsaid)
     return alias or all(_has_number(number, benchmark, column, paper) for number in numbers)
+
+
+def _is_a_neighbours(paper: Paper, column: Column, benchmark: Benchmark, unsaid: list[str]) -> bool:
+    """Whether what the column leaves unsaid is for the table's other columns to say.
+
+    `Kinetics` beside `Kinetics-Sounds` is not on the latter, nor a total on one of its parts.
+    """
+    board = set(benchmark.terms)
+    others = [set(terms(name)) for name in paper.datasets_beside(column) if name != column.dataset]
+    if len(others) > 1 and any(terms(label) in _SUMS for label in column.labels):
+        return any(map(str.isalpha, unsaid))
+    return bool(unsaid) and any(set(unsaid) <= words <= board for words in others)
+
+
+def _names_another(stated: str, benchmark: Benchmark, catalog: Catalog) -> bool:
+    """A row called `Traffic` is on no board of ETTh1, however often PwC lists one there."""
+    word = stated.isalpha() and stated.istitle() and catalog.lookup("dataset", stated)
+    return bool(word) and not any(stated.lower()[:4] in term for term in benchmark.terms)
+
+
+def _captions_a_sibling(paper: Paper, column: Column, benchmark: Benchmark, anchor: str) -> bool:
+    """A caption's horizon of 720 rules out the board that differs only in having 192."""
+    ours = benchmark.rest(anchor)
+    siblings = (other for other in paper.index.by_span.get(anchor, ()) if other is not benchmark)
+    return any(
+        theirs - ours
+        and all(map(is_number, theirs ^ ours))
+        and theirs - ours <= column.caption.vocabulary
+        for theirs in (other.rest(anchor) for other in siblings if other.task == benchmark.task)
+    )
 
 
 def _task_differs(column: Column, benchmark: Benchmark) -> bool:

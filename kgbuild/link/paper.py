@@ -93,6 +93,10 @@ class Paper:
     def method_cues(self) -> list[str]:
         return sorted({cue for column in self.columns for cue in column.method_cues})
 
+    def datasets_beside(self, column: Column) -> Iterable[str]:
+        """The datasets that the columns of its table name."""
+        return self._in_table[column.first.table_id]
+
     def anchors(self, column: Column) -> Anchors:
         """The names that may be the column's dataset. Like columns get the same object."""
         headings = tuple(
@@ -112,7 +116,7 @@ class Paper:
         # Ordinary words, such as `Hard`, may be only a part of the dataset's name.
         if not stated or is_ordinary(stated, self.catalog):
             named = self._dataset_keys(m.name for m in self.catalog.find(column.caption.text))
-            beside = self._in_table[column.first.table_id]
+            beside = self.datasets_beside(column)
             inferred = [column.first.dataset_text] if column.first.dataset_text else beside
             places[Place.TEXT] = () if named or beside else self._in_text
             places[Place.INFERRED] = [key for name in inferred for key in self._parts(name)]

@@ -31,7 +31,8 @@ def read(
     if wanted := id_in_request(os.fspath(path)):
         with tempfile.TemporaryDirectory(prefix="kgbuild-") as scratch:
             return read(download(wanted, Path(scratch)), grobid=grobid, latexml=latexml)
-    sources = find_sources([Path(path).expanduser()])
+    # Path.expanduser raises for a name such as Word's "~$draft".
+    sources = find_sources([Path(os.path.expanduser(path))])  # noqa: PTH111
     options = ReadOptions(grobid, latexml)
     check_readers(options)
     return read_only_paper(sources, options, os.fspath(path)).document

@@ -29,7 +29,14 @@ def paper_folders(corpus: Path) -> list[Path]:
 def read_labels(folder: Path) -> list[Label]:
     """Despite its name, the file holds a Python literal, or the word `unanswerable`."""
     text = (folder / "annotations.json").read_text(encoding="utf-8").strip()
-    rows = [row["LEADERBOARD"] for row in ast.literal_eval(text)] if text[:1] == "[" else []
+    try:
+        return _labels(text) if text[:1] == "[" else []
+    except (SyntaxError, ValueError, LookupError, TypeError) as error:
+        raise KgbuildError(f"{folder} has a damaged annotations.json: {error!r}") from error
+
+
+def _labels(text: str) -> list[Label]:
+    rows = [row["LEADERBOARD"] for row in ast.literal_eval(text)]
     labels = (
         Label(row["Task"], row["Dataset"], row["Metric"], float(number[0]))
         for row in rows
