@@ -83,6 +83,7 @@ def test_each_k_is_its_own_metric(tmp_path):
         ("Machine Translation", "WMT14 English-Korean", "BLEU"),
         ("Few-Shot Image Classification", "Mini-ImageNet", "5-way 7-shot Accuracy"),
         ("Object Detection", "VOC 2029", "mAP"),
+        ("Sentiment Analysis", "SST", "Accuracy"),  # SST-2 or SST-5
         ("Density Estimation", "UCI POWER", "Negative log-likelihood"),
         ("Image Super-Resolution", "Set5", "PSNR"),  # at an unstated scale
     ],
@@ -242,3 +243,13 @@ def test_damaged_labels_are_a_clear_error(tmp_path):
     (folder / "annotations.json").write_text("[{'LEADERBOARD': ")
     with pytest.raises(KgbuildError, match="damaged annotations"):
         train_rankers(tmp_path, tmp_path / "model")
+
+
+def test_a_top_5_below_the_top_1_is_an_error_rate(tmp_path):
+    rows = [[r"Alpha \cite{a}", "28.07", "9.33"], ["Zorb (ours)", "24.12", "7.39"]]
+    folder = write_paper(
+        tmp_path / "p", "Image Classification", "ImageNet", ["Top-1", "Top-5"], rows
+    )
+    results = link(folder)
+    assert len(results) == 4
+    assert all("error" in result.metric.name.lower() for result in results)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from kgbuild.extraction import EntityType
 from kgbuild.link.benchmarks import FILLER
@@ -117,6 +117,7 @@ def group_columns(
 ) -> list[Column]:
     columns: dict[object, Column] = {}
     lines: dict[object, dict[tuple[int, int], Column]] = {}
+    of_errors = _tables_of_errors(readings)
     for place, reading in enumerate(readings):
         across = runs_across(reading)
         labels = _labels(reading, across)
@@ -130,7 +131,7 @@ def group_columns(
                 labels,
                 caption,
                 _tasks((*labels, reading.subset or ""), catalog),
-                _means_error(reading, body),
+                _means_error(reading, body, of_errors),
             )
             line = reading.table_id or place, across, reading.col if across else reading.row
             lines.setdefault(line, {})[position] = columns[key]
@@ -172,13 +173,29 @@ def _tasks(labels: Sequence[str], catalog: Catalog) -> frozenset[str]:
     return frozenset().union(*map(terms, names)) - FILLER
 
 
-def _means_error(reading: Reading, body: Passage) -> bool:
+def _tables_of_errors(readings: Sequence[Reading]) -> set[str | None]:
+    """Top-5 accuracy is never below top-1, so a table in which it is must hold error rates."""
+    return {
+        one.table_id
+        for one, five in pairwise(readings)
+        if terms(one.metric_text or "") == ("top", "1")
+        and terms(five.metric_text or "") == ("top", "5")
+        and _what(one) == _what(five)
+        and five.value < one.value
+    }
+
+
+def _what(reading: Reading) -> tuple[object, ...]:
+    return reading.table_id, reading.method, reading.dataset_text, reading.subset, reading.setting
+
+
+def _means_error(reading: Reading, body: Passage, of_errors: set[str | None]) -> bool:
     words = terms(reading.metric_text or "")
-    return (
-        words[:1] == ("top",)
-        and len(words) == 2
-        and reading.value < 50
-        and (body.words["error"] > body.words["accuracy"] or reading.higher_is_better is False)
+    if words[:1] != ("top",) or len(words) != 2:
+        return False
+    speaks_of_errors = body.words["error"] > body.words["accuracy"]
+    return reading.table_id in of_errors or (
+        reading.value < 50 and (speaks_of_errors or reading.higher_is_better is False)
     )
 
 

@@ -109,18 +109,17 @@ def dataset_fits(
         return False  # a mean over Atari's games is on no one game's board
     if any(map(is_number, uncaptioned)) and _captions_a_sibling(paper, column, benchmark, anchor):
         return False
-    if differs.other_dataset and unsaid:
-        # Beside a column headed WN18, a caption's WN18RR is another column's dataset.
-        return stated not in column.labels and (alias or not uncaptioned)
     # `N-ImageNet` is a name, not ImageNet under some condition.
     name = terms(benchmark.dataset.split()[0])
     key = "".join(name)
-    if (
-        stated
-        and anchor in key
-        and not (alias or paper.body.count(key) or set(name).isdisjoint(unsaid))
-    ):
+    missing = set(name).intersection(unsaid)
+    # No alias supplies a version: `SST` is SST-5 only in a paper that prints that name.
+    excused = alias and not any(map(is_number, missing))
+    if stated and anchor in key and missing and not (excused or paper.body.count(key)):
         return False
+    if differs.other_dataset and unsaid:
+        # Beside a column headed WN18, a caption's WN18RR is another column's dataset.
+        return stated not in column.labels and (alias or not uncaptioned)
     numbers = filter(is_number, unsaid)
     return alias or all(_has_number(number, benchmark, column, paper) for number in numbers)
 
