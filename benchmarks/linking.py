@@ -31,7 +31,7 @@ def main(corpus: Path, papers: int) -> None:
         start = time.process_time()
         readings = read_results(document, Extraction(), catalog)
         middle = time.process_time()
-        results = link_results(document, Extraction(), readings, catalog)
+        results = link_results(document, readings, catalog)
         reading, linking = reading + middle - start, linking + time.process_time() - middle
         labels = read_labels(folder)
         for result in results:

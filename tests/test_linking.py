@@ -41,7 +41,7 @@ def write_paper(folder, task, dataset, headings, rows=None, caption=None, corner
 def link(folder, model=None):
     catalog, document = Catalog.load(), read_latex(folder / f"{folder.name}.tex", folder)
     readings = read_results(document, Extraction(), catalog)
-    return link_results(document, Extraction(), readings, catalog, model)
+    return link_results(document, readings, catalog, model)
 
 
 def board(result):

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from kgbuild.document import Document
-from kgbuild.extraction import EntityType, Extraction
+from kgbuild.extraction import EntityType
 from kgbuild.link.boards import board_names
 from kgbuild.link.catalog import Catalog
 from kgbuild.link.cell_features import Candidate, by_board, lines
@@ -31,7 +31,6 @@ MAIN_CHANCE = 0.5  # for the likeliest cell of a board that is not linked
 
 def link_results(
     document: Document,
-    extraction: Extraction,
     readings: Sequence[Reading],
     catalog: Catalog,
     model: Path | None = None,

@@ -59,5 +59,5 @@ class Linker:
         from kgbuild.results import read_results
 
         readings = read_results(document, extraction, self.catalog, self.model)
-        results = link_results(document, extraction, readings, self.catalog, self.model)
+        results = link_results(document, readings, self.catalog, self.model)
         return Linked(self.version, results, link_entities(extraction, self.catalog))
