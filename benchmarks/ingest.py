@@ -1,7 +1,8 @@
 """Time a whole ingest against one fp32 BERT-base pass over the same papers' text.
 
     python benchmarks/ingest.py --latex $DATA/latex --pdf $DATA/papers/pdf
-    python benchmarks/ingest.py --latex $DATA/train --papers 5000 --only growth
+    python benchmarks/ingest.py --latex $DATA/sota/train --papers 5000 --only growth --keep big.db
+    python benchmarks/ingest.py --latex $DATA/sota/dev --only probe --graph big.db
 
 Each folder holds one paper an entry. Every ingest is the real command in a new process, start-up
 included. The baseline has the same cores; its imports, loading and tokenising are not counted. It
@@ -9,47 +10,29 @@ is timed on an even sample of the papers' 512-token windows and scaled to all of
 """
 
 import argparse
+import sqlite3
 import statistics
-import sys
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import closing
+from itertools import cycle
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
+import pypdfium2
+from measure import command, memory
 
 import kgbuild
-from kgbuild.pipeline.machine import affordable_workers
-from kgbuild.store import connect_readonly
+from kgbuild.extract.folder import model_version
+from kgbuild.pipeline.pool import affordable_workers
+from kgbuild.resolve import Linker
+from kgbuild.store import Store, connect_readonly
 
-PARTS = ("ratio", "start", "rerun", "growth")
+PARTS = ("growth", "probe", "start", "rerun", "large", "ratio")
 WINDOW = 512
 BATCH = 4
-
-
-def command(*arguments) -> tuple[float, float]:
-    """The seconds that a kgbuild command takes, and the peak memory of all its processes in MB."""
-    start, peak = time.perf_counter(), 0
-    with tempfile.TemporaryFile() as log:
-        line = [sys.executable, "-m", "kgbuild", *map(str, arguments)]
-        process = psutil.Popen(line, stdout=log, stderr=log)
-        while process.poll() is None:
-            peak = max(peak, memory(process))
-            with suppress(psutil.TimeoutExpired):
-                process.wait(0.25)
-        seconds = time.perf_counter() - start
-        if process.returncode not in (0, 1):
-            log.seek(0)
-            sys.exit(log.read().decode())
-    return seconds, peak / 1e6
-
-
-def memory(process: psutil.Process) -> int:
-    """Resident bytes, with the libraries that the processes share counted in each."""
-    try:
-        return sum(each.memory_info().rss for each in [process, *process.children(recursive=True)])
-    except psutil.Error:
-        return 0
+WARMING_UP = 20  # papers, by which every worker has loaded the model
 
 
 def sample(folder: Path, count: int) -> list[Path]:
@@ -114,16 +97,58 @@ def rerun(db: Path, files: int) -> None:
     print(f"re-run on {files:,} unchanged sources: {seconds:.2f} s, peak memory {peak:.0f} MB")
 
 
-def growth(papers: list[Path], db: Path, device: str) -> None:
-    """Papers differ in length, so the time is also given for each million characters of text."""
-    marks: dict[int, tuple[float, int]] = {}
+def large(pdfs: list[Path], scratch: Path, pages: int) -> None:
+    """Two theses at once, each made of the pages of many papers, at two lengths."""
+    for length in (pages // 5, pages):
+        theses = [scratch / f"thesis-{length}-{number}.pdf" for number in range(2)]
+        bind(pdfs, length, theses[0])
+        bind(pdfs[::-1], length, theses[1])
+        seconds, peak = command("ingest", *theses, "--jobs", 2, "--db", scratch / f"{length}.db")
+        print(f"two theses of {length} pages: {seconds:.1f} s, peak memory {peak:.0f} MB")
+
+
+def bind(pdfs: list[Path], pages: int, thesis: Path) -> None:
+    with closing(pypdfium2.PdfDocument.new()) as whole:
+        parts = cycle(pdfs)
+        while len(whole) < pages:
+            with closing(pypdfium2.PdfDocument(next(parts))) as part:
+                whole.import_pages(part, list(range(min(len(part), pages - len(whole)))))
+        whole.save(thesis)
+
+
+class Mark(NamedTuple):
+    """The state of an ingest after some paper."""
+
+    seconds: float
+    writer_seconds: float  # of CPU time
+    memory: int
+
+
+def marks_of(papers: list[Path], db: Path, device: str) -> list[Mark]:
+    """Ingest here. One mark before the first paper, one after each, and one after the ranking."""
+    marks: dict[int, Mark] = {}
+    process = psutil.Process()
+
+    def mark(memory: int) -> Mark:
+        return Mark(time.perf_counter(), time.process_time(), memory)
 
     def note(progress) -> None:
-        if progress.stage == "reading":
-            marks[progress.done] = time.perf_counter(), memory(psutil.Process())
+        if progress.stage == "reading":  # the memory takes milliseconds to find, so not each time
+            marks[progress.done] = mark(0 if progress.done % 10 else memory(process))
 
     kgbuild.Graph(db).ingest(papers, device=device, progress=note)
-    ranking = time.perf_counter() - marks[max(marks)][0]
+    return [*marks.values(), mark(0)]
+
+
+def a_paper(marks: list[Mark], papers: int) -> str:
+    passed = (marks[-1].seconds - marks[0].seconds) / papers * 1e3
+    writing = (marks[-1].writer_seconds - marks[0].writer_seconds) / papers * 1e3
+    return f"{passed:.1f} ms a paper ({writing:.1f} ms of the writer's CPU)"
+
+
+def growth(papers: list[Path], db: Path, device: str) -> None:
+    """Papers differ in length, so the time is also given for each million characters of text."""
+    marks = marks_of(papers, db, device)
     lengths = connect_readonly(db).execute(
         "SELECT (SELECT total(length(text)) FROM sections s WHERE s.paper_id = p.paper_id)"
         " FROM paper_rows p ORDER BY id"
@@ -131,16 +156,35 @@ def growth(papers: list[Path], db: Path, device: str) -> None:
     characters = [length for (length,) in lengths]
     total = len(characters)
     span = max(1, total // 5)
-    for first in (min(50, span), total - span):
-        seconds = marks[first + span][0] - marks[first][0]
-        peak = max(marks[done][1] for done in range(first, first + span + 1))
+    for first in (min(WARMING_UP, span), total - span):
+        part = marks[first : first + span + 1]
+        peak = max(mark.memory for mark in part) / 1e6
+        pace = (part[-1].seconds - part[0].seconds) / sum(characters[first : first + span]) * 1e6
         print(
-            f"papers {first + 1} to {first + span}: {seconds / span:.3f} s a paper,"
-            f" {seconds / sum(characters[first : first + span]) * 1e6:.2f} s a million characters,"
-            f" {peak / 1e6:.0f} MB"
+            f"papers {first + 1} to {first + span}: {a_paper(part, span)},"
+            f" {pace:.2f} s a million characters, {peak:.0f} MB"
         )
-    print(f"ranking at the end: {ranking / total:.3f} s a paper")
+    print(f"ranking at the end: {a_paper(marks[-2:], total)}")
     print(f"database: {db.stat().st_size / total / 1e3:.0f} kB a paper")
+
+
+def probe(papers: list[Path], graph: Path, scratch: Path, device: str) -> None:
+    """The same papers into a new graph, and into a copy of a large one that has none of them."""
+    small, copy = scratch / "small.db", scratch / "copy.db"
+    with closing(connect_readonly(graph)) as source, closing(sqlite3.connect(copy)) as target:
+        source.backup(target)
+    # Whichever version made the graph, this ingest must not spend its time on redoing it.
+    with Store(copy) as store, store.transaction():
+        execute = store.connection.execute
+        execute("UPDATE source_rows SET model_version = ?", [model_version()])
+        execute("UPDATE paper_rows SET link_version = ?", [Linker.for_store(store).version])
+        (size,) = store.column("SELECT count(*) FROM paper_rows")
+    for name, db in (("a new graph", small), (f"a graph of {size:,} papers", copy)):
+        marks = marks_of(papers, db, device)
+        timed = marks[min(WARMING_UP, len(papers) // 2) : -1]
+        peak = max(mark.memory for mark in marks) / 1e6
+        print(f"{len(papers)} papers into {name}: {a_paper(timed, len(timed) - 1)}, {peak:.0f} MB")
+        print(f"  ranking at the end: {a_paper(marks[-2:], len(papers))}", flush=True)
 
 
 def main() -> None:
@@ -151,6 +195,9 @@ def main() -> None:
     parser.add_argument("--pdf", type=Path, help="a folder of PDFs")
     parser.add_argument("--papers", type=int, default=100, help="the most to take from each")
     parser.add_argument("--files", type=int, default=1000, help="how many for the re-run")
+    parser.add_argument("--pages", type=int, default=500, help="of a thesis")
+    parser.add_argument("--graph", type=Path, help="the large graph for the probe")
+    parser.add_argument("--keep", type=Path, help="where to leave the graph of the growth run")
     parser.add_argument("--windows", type=int, default=24, help="to time the baseline on; 0: none")
     parser.add_argument("--encoder", default="google-bert/bert-base-uncased")
     parser.add_argument("--device", default="cpu")
@@ -160,16 +207,22 @@ def main() -> None:
     sets = {name: sample(folder, options.papers) for name, folder in folders.items() if folder}
     if not sets:
         parser.error("give --latex, --pdf or both")
+    if options.keep and options.keep.exists():
+        parser.error(f"{options.keep} exists")
     first, last = next(iter(sets.values())), next(reversed(sets.values()))
     print(f"{affordable_workers()} cores")
     with tempfile.TemporaryDirectory() as scratch:
-        # Growth goes first, while this process does not yet hold the baseline's memory.
+        # These go first, while this process does not yet hold the baseline's memory.
         if "growth" in options.only:
-            growth(first, Path(scratch, "growth.db"), options.device)
+            growth(first, options.keep or Path(scratch, "growth.db"), options.device)
+        if "probe" in options.only and options.graph:
+            probe(first, options.graph, Path(scratch), options.device)
         if "start" in options.only:
             start(last[0], Path(scratch, "start.db"))
         if "rerun" in options.only:
             rerun(Path(scratch, "rerun.db"), options.files)
+        if "large" in options.only and options.pdf:
+            large(sets["PDF"], Path(scratch), options.pages)
         if "ratio" in options.only:
             for name, papers in sets.items():
                 ratio(name, papers, Path(scratch, f"{name}.db"), options)

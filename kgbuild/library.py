@@ -179,12 +179,16 @@ class Graph:
 
     def import_pwc(self, *paths: PathLike | Iterable[PathLike]) -> Imported:
         """Read Papers with Code's dump files. A bad one is in the report's `failed`."""
+        from kgbuild.pipeline.crew import refresh_with_workers
         from kgbuild.resolve.imports import dump_files, import_pwc
+        from kgbuild.resolve.update import last_linker
         from kgbuild.store import Store
 
         files = dump_files(map(Path, _names(paths)))
         with Store(self.path, create=True) as store:
-            return import_pwc(store, files)
+            report = import_pwc(store, files)
+            report.relinked = refresh_with_workers(store, last_linker(store))
+        return report
 
     def _correct(self, action: str, *names: str, **fields: Any) -> int:
         from kgbuild.resolve import corrections

@@ -67,6 +67,7 @@ def import_scores(db):
     dump.write_text(json.dumps([{"task": CONLL[0], "datasets": [board], "subtasks": []}]))
     with Store(db) as store:
         import_pwc(store, [dump])
+        refresh(store)
 
 
 def title(key):

@@ -17,7 +17,9 @@ import pytest
 
 import kgbuild
 from kgbuild.extract.folder import PACKAGED
+from kgbuild.pipeline import crew
 from kgbuild.pipeline.worker import Worker
+from kgbuild.resolve.crew import Crew
 
 VIEWS = (
     "papers",
@@ -353,6 +355,26 @@ def test_another_model_redoes_stored_papers_and_an_edited_draft_replaces_itself(
     assert "main.tex" not in statuses(example_db)
     assert statuses(example_db)["draft"] == "ok"
     assert graph.ingest(model=model).updated == 0
+
+
+def test_after_an_upgrade_workers_link_and_rank_to_the_same_graph(
+    example_db, ingested_examples, monkeypatch
+):
+    graph = kgbuild.Graph(example_db)
+    (result,) = graph.sql("select min(result_id) as id from results")
+    graph.correct(result["id"], value=1.5)
+    corrected = contents(example_db)
+    with closing(sqlite3.connect(example_db)) as connection, connection:
+        connection.execute("update paper_rows set link_version = 'older'")
+        connection.execute("update result_rows set method = 'misread', board_id = null")
+        connection.execute("update entity_rows set papers = 0")
+        connection.execute("delete from entry_rows")
+    monkeypatch.setattr(crew, "_SHARES_WORTH_WORKERS", 0)
+    monkeypatch.setattr(Crew, "map", lambda *_: pytest.fail("the writer did the work itself"))
+    others = set(psutil.Process().children())
+    graph.ingest(jobs=2)
+    assert contents(example_db) == corrected != contents(ingested_examples)
+    assert set(psutil.Process().children()) == others
 
 
 @posix_only

@@ -16,9 +16,11 @@ from msgspec import structs
 from kgbuild.errors import KgbuildError, ReadError
 from kgbuild.extract.folder import model_version
 from kgbuild.formats import one_line
-from kgbuild.pipeline.machine import Job, Machine, Outcome, ToRead, affordable_workers
+from kgbuild.pipeline.crew import refresh_with_workers
+from kgbuild.pipeline.machine import Job, Machine, Outcome, ToRead
 from kgbuild.pipeline.options import Options
 from kgbuild.pipeline.plan import Planner, Stored, Touched
+from kgbuild.pipeline.pool import affordable_workers
 from kgbuild.pipeline.report import Problem, Progress, Report
 from kgbuild.pipeline.stages import Settings, Text
 from kgbuild.pipeline.worker import Mishap
@@ -26,7 +28,8 @@ from kgbuild.read import arxiv
 from kgbuild.read.discover import find_sources
 from kgbuild.read.dispatch import check_readers
 from kgbuild.read.source import NotAPaper, Source
-from kgbuild.resolve import Linker, forget_missing, refresh, save_paper
+from kgbuild.resolve import Linker, forget_missing, save_paper
+from kgbuild.resolve.crew import Crew
 from kgbuild.resolve.prepare import Prepared
 from kgbuild.resolve.update import settle
 from kgbuild.store.copies import load_copy, load_packed
@@ -65,7 +68,9 @@ def ingest(
         run = _Run(store, options, version, progress)
         run.read(sources, wanted)
         run.forget_deleted([path.resolve() for path in paths if path.is_dir()])
-        refresh(store, run.linker, lambda done, total: progress(Progress("ranking", done, total)))
+        refresh_with_workers(
+            store, run.linker, options.jobs, lambda *count: progress(Progress("ranking", *count))
+        )
     return run.report
 
 
@@ -188,7 +193,7 @@ class _Run:
     def _rank_if_due(self) -> None:
         start = time.monotonic()
         if start >= self._next_ranking:
-            settle(self._store, self.linker)
+            settle(Crew(self._store, self.linker))
             pause = (time.monotonic() - start) / _MOST_SHARE_FOR_RANKING
             self._next_ranking = start + max(pause, _LEAST_SECONDS_BETWEEN_RANKINGS)
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import pickle
+import sys
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
@@ -22,8 +24,6 @@ from kgbuild.store.records import ReadPaper
 if TYPE_CHECKING:
     from kgbuild.extract.heads import Heads
     from kgbuild.extract.model import Model
-    from kgbuild.extract.spans import Span
-    from kgbuild.extract.words import Words
 
 
 @dataclass(frozen=True)
@@ -69,21 +69,22 @@ def analyse(text: Text) -> Prepared:
 
 
 # With a GPU, `analyse` runs in three steps. Only the second needs the process that owns the GPU,
-# which could not keep up if it did the other two as well.
+# which could not keep up if it did the other two as well. Words and spans travel pickled, since
+# the parent only passes them on.
 
 
-def split(text: Text) -> Words:
+def split(text: Text) -> bytes:
     from kgbuild.extract.words import passages_of, split_words
 
-    return split_words(passages_of(unpack(text.document, Document)))
+    return pickle.dumps(split_words(passages_of(unpack(text.document, Document))))
 
 
-def tag(papers: list[Words]) -> list[list[Span]]:
-    return _model().tag(papers)
+def tag(papers: list[bytes]) -> list[bytes]:
+    return [pickle.dumps(spans) for spans in _model().tag(list(map(pickle.loads, papers)))]
 
 
-def analyse_tagged(text: Text, words: Words, spans: list[Span]) -> Prepared:
-    extraction = _heads().analyse(words, spans).extraction()
+def analyse_tagged(text: Text, words: bytes, spans: bytes) -> Prepared:
+    extraction = _heads().analyse(pickle.loads(words), pickle.loads(spans)).extraction()
     return _prepare(text, unpack(text.document, Document), extraction)
 
 
@@ -93,6 +94,8 @@ def _prepare(text: Text, document: Document, extraction: Extraction) -> Prepared
 
 @cache
 def _model() -> Model:
+    # transformers imports these wherever they are installed, at 70 MB a worker, but not for us.
+    sys.modules.update(dict.fromkeys(["sklearn", "scipy"]))  # type: ignore[arg-type]
     from kgbuild.extract.model import Model
 
     return Model.load(_settings.options.model, _settings.options.device)

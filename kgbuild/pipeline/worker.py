@@ -30,6 +30,9 @@ _ONE_THREAD = {
     "OPENBLAS_NUM_THREADS": "1",
     "TOKENIZERS_PARALLELISM": "false",
 }
+# glibc keeps the scraps of torch's aligned blocks in its caches of small blocks, where they stop
+# the large ones from merging once freed. A worker would grow by about 1 MB a paper, without end.
+_NO_SMALL_BLOCK_CACHES = "glibc.malloc.tcache_count=0:glibc.malloc.mxfast=0"
 _PASSING_ERRORS = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.ENOMEM, errno.EMFILE}
 
 
@@ -67,6 +70,7 @@ class Worker:
             if self._closed:
                 raise Mishap("the ingest was stopped")
             self._stop()
+            tunables = os.environ.get("GLIBC_TUNABLES"), _NO_SMALL_BLOCK_CACHES
             self._process = subprocess.Popen(
                 # -P: a .py file among the papers in the working folder must not be imported.
                 [
@@ -81,6 +85,7 @@ class Worker:
                 env={
                     **os.environ,
                     **_ONE_THREAD,
+                    "GLIBC_TUNABLES": ":".join(filter(None, tunables)),
                     "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
                     "TMPDIR": self._scratch,  # a killed process cannot tidy up after itself
                 },

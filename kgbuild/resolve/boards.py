@@ -5,18 +5,33 @@ A family shares a dataset, subset and metric. Its boards differ in task or split
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from sqlite3 import Connection
 from typing import Literal
 
 from kgbuild.resolve.conflicts import find_conflicts
 from kgbuild.resolve.entries import credit, merge_entries
 from kgbuild.resolve.keys import digest
+from kgbuild.resolve.linker import Linker
 from kgbuild.resolve.origins import find_origins
 from kgbuild.resolve.scales import higher_is_better, set_scaled
 from kgbuild.result import Split
+from kgbuild.store.boards import BoardChanges, load_family, resolved_fields
 from kgbuild.store.rows import Board, BoardRow, EntryRow, Member
 
 
-def resolve_family(family: str, members: Sequence[Member]) -> list[Board]:
+def plan_boards(connection: Connection, _: Linker, families: Sequence[str]) -> BoardChanges:
+    changes = BoardChanges()
+    for family in families:
+        members = load_family(connection, family)
+        before = list(map(resolved_fields, members))
+        changes.add_boards(connection, family, _resolve_family(family, members) if members else [])
+        for member, old in zip(members, before, strict=True):
+            if resolved_fields(member) != old:
+                changes.add_member(member)
+    return changes
+
+
+def _resolve_family(family: str, members: Sequence[Member]) -> list[Board]:
     """Set each member's split, board, scaled value, origin and entry, and return the boards."""
     higher = higher_is_better(members)
     set_scaled(members, higher)

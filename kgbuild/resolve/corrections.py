@@ -14,6 +14,7 @@ from msgspec.structs import asdict
 from kgbuild.errors import KgbuildError
 from kgbuild.extraction import ENTITY_TYPES
 from kgbuild.resolve.corrected import FIELDS, cells_printing, original_of
+from kgbuild.resolve.crew import Crew
 from kgbuild.resolve.identity import best_first
 from kgbuild.resolve.keys import digest, title_key
 from kgbuild.resolve.linker import Linker
@@ -213,7 +214,7 @@ def _correcting(store: Store) -> Iterator[Linker]:
     with store.transaction():
         linker = last_linker(store)
         yield linker
-        settle(store, linker)
+        settle(Crew(store, linker))
 
 
 def _paper_id(store: Store, name: str) -> str:

@@ -3,16 +3,17 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from sqlite3 import Connection
 from typing import cast
 
 from kgbuild.extraction import EntityType, Extraction
 from kgbuild.link.catalog import Catalog
 from kgbuild.resolve.keys import squash
+from kgbuild.resolve.linker import Linker
 from kgbuild.result import Name, Result
-from kgbuild.store.entities import EntityFacts, Use, delete_entity, namings, put_entities
+from kgbuild.store.entities import EntityFacts, Use, namings
 from kgbuild.store.records import entity_id
 from kgbuild.store.rows import EntityUse
-from kgbuild.store.writer import Store
 
 _MOST_WORDINGS = 30  # of one entity, for search
 _LETTERS_OR_DIGITS = re.compile(r"[a-z]+|\d+")
@@ -70,14 +71,12 @@ class Uses:
         ]
 
 
-def resolve_entities(store: Store, catalog: Catalog, ids: Sequence[str]) -> None:
-    """Bring these entities up to date, and delete those that nothing uses."""
-    used = namings(store, ids)
-    for id_ in ids:
-        if id_ not in used:
-            delete_entity(store, id_)
-    put_entities(store, {id_: _facts(catalog, id_, uses) for id_, uses in used.items()})
-    store.record_changes("entity", ids)
+def plan_entities(
+    connection: Connection, linker: Linker, ids: Sequence[str]
+) -> dict[str, EntityFacts | None]:
+    """What is now true of each entity; None for one that nothing uses."""
+    used = namings(connection, ids)
+    return {id_: _facts(linker.catalog, id_, used[id_]) if id_ in used else None for id_ in ids}
 
 
 def _facts(catalog: Catalog, id_: str, uses: Sequence[Use]) -> EntityFacts:

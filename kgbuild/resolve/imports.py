@@ -9,7 +9,6 @@ from msgspec import Struct
 from kgbuild.errors import KgbuildError, ReadError
 from kgbuild.resolve.keys import digest
 from kgbuild.resolve.pwc_dump import read_dump
-from kgbuild.resolve.update import Progress, refresh
 from kgbuild.store.imports import ImportedScore, add_entries, add_scores
 from kgbuild.store.rows import IMPORTED
 from kgbuild.store.writer import Store
@@ -43,8 +42,8 @@ def dump_files(paths: Iterable[Path]) -> list[Path]:
     return files
 
 
-def import_pwc(store: Store, files: Iterable[Path], progress: Progress | None = None) -> Imported:
-    """Store each file whole or not at all, then link the stored papers with what is new."""
+def import_pwc(store: Store, files: Iterable[Path]) -> Imported:
+    """Store each file whole or not at all. What is new takes effect at the next refresh."""
     report = Imported()
     for file in files:
         try:
@@ -54,7 +53,6 @@ def import_pwc(store: Store, files: Iterable[Path], progress: Progress | None = 
         else:
             report.entries += entries
             report.scores += scores
-    report.relinked = refresh(store, progress=progress)
     return report
 
 

@@ -22,11 +22,11 @@ from kgbuild.store.writer import Store
 T = TypeVar("T")
 
 
-def republish(store: Store, linker: Linker, paper_id: str) -> None:
+def republish(store: Store, linker: Linker, paper_id: str, rows: PaperRows | None = None) -> None:
     """Derive a stored paper's rows again, after its results or their corrections changed."""
     if copies := find_copies(store, "paper_id", paper_id):
         delete_paper(store, paper_id)
-        publish(store, linker, paper_id, best_first(copies))
+        publish(store, linker, paper_id, best_first(copies), rows)
 
 
 def publish(

@@ -1,50 +1,61 @@
 """Bringing everything that is derived up to date, with no model and no source file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import astuple
 
-from kgbuild.errors import KgbuildError
-from kgbuild.resolve.boards import resolve_family
-from kgbuild.resolve.entities import resolve_entities
+from kgbuild.resolve.boards import plan_boards
+from kgbuild.resolve.crew import Crew, Plan
+from kgbuild.resolve.entities import plan_entities
 from kgbuild.resolve.imported import publish_imported
 from kgbuild.resolve.linker import Linker
 from kgbuild.resolve.publish import republish
-from kgbuild.store.boards import load_family, replace_boards, resolved_fields, update_members
-from kgbuild.store.copies import load_copy, put_linked
-from kgbuild.store.entities import replace_ito_edges
-from kgbuild.store.papers import entities_used_by, stale_papers
-from kgbuild.store.records import Linked
+from kgbuild.resolve.relink import plan_links, save_links
+from kgbuild.store.boards import save_boards
+from kgbuild.store.entities import postpone_entities_of, replace_ito_edges, save_entities
+from kgbuild.store.papers import stale_papers
 from kgbuild.store.rows import IMPORTED
-from kgbuild.store.sources import set_link_error
 from kgbuild.store.writer import Pending, Store
 
-Progress = Callable[[int, int], None]
+T = TypeVar("T")
+Progress = Callable[[int, int], None]  # how many papers are linked again, of how many
 
-_BATCH = 500  # families in one transaction
+# A share is what one member of the crew takes at a time: about a tenth of a second of work.
+_PAPERS_A_SHARE = 1
+_FAMILIES_A_SHARE = 250
+_ENTITIES_A_SHARE = 2000
+_SHARES_A_TRANSACTION = 48
 
 
-def refresh(store: Store, linker: Linker | None = None, progress: Progress | None = None) -> int:
+def refresh(store: Store, linker: Linker | None = None) -> int:
+    """`update` in this process alone. Without a linker, the rankers are those of the last one."""
+    return update(Crew(store, linker or last_linker(store)))
+
+
+def update(crew: Crew, progress: Progress | None = None) -> int:
     """Link again the papers that are out of date, and finish the work that writes left.
 
-    Without a linker, the rankers are those of the last refresh. Returns how many papers were
-    linked again; `progress` is told how many of them are done.
+    Returns how many papers were linked again.
     """
-    linker = linker or last_linker(store)
+    store, linker = crew.store, crew.linker
     if store.setting("link_version") != linker.version:
         with store.transaction():
             replace_ito_edges(store, map(astuple, linker.catalog.ito_edges()))
             store.postpone("paper", [IMPORTED])
             store.set_setting("link_version", linker.version)
             store.set_setting("model", str(linker.model.resolve()) if linker.model else "")
-    stale = stale_papers(store, linker.version)
-    for done, paper_id in enumerate(stale, start=1):
+    stale, done = stale_papers(store, linker.version), 0
+    while done < len(stale):
+        batch = stale[done : done + _PAPERS_A_SHARE * _SHARES_A_TRANSACTION]
         with store.transaction():
-            _relink(store, linker, paper_id)
+            for papers in crew.map(plan_links, _split(batch, _PAPERS_A_SHARE)):
+                save_links(store, linker, papers)
+        done += len(batch)
         if progress:
             progress(done, len(stale))
-    settle(store, linker)
+    settle(crew)
     return len(stale)
 
 
@@ -53,58 +64,42 @@ def last_linker(store: Store) -> Linker:
     return Linker.for_store(store, Path(model) if model and Path(model).is_dir() else None)
 
 
-def _relink(store: Store, linker: Linker, paper_id: str) -> None:
-    for path in store.column("SELECT source_path FROM paper_rows WHERE paper_id = ?", paper_id):
-        paper = load_copy(store.connection, path)
-        try:
-            linked = linker.link(paper.document, paper.extraction)
-        except KgbuildError:
-            raise
-        except Exception as error:  # a fault on one paper must not hold back all the others
-            set_link_error(store, path, error)
-            linked = replace(paper.linked or Linked("", [], []), version=linker.version)
-        else:
-            set_link_error(store, path, None)
-        put_linked(store, path, linked)
-        republish(store, linker, paper_id)
-
-
-def settle(store: Store, linker: Linker) -> None:
+def settle(crew: Crew) -> None:
     """Do the postponed work. Papers come first, since they postpone families and entities."""
+    store, linker = crew.store, crew.linker
 
-    def redo_papers(paper_ids: list[str]) -> None:
-        for paper_id in paper_ids:
+    def redo_papers() -> None:
+        for paper_id in store.take_pending("paper", 10):
             if paper_id == IMPORTED:
                 publish_imported(store, linker)
             else:
                 republish(store, linker, paper_id)
 
-    def redo_families(families: list[str]) -> None:
-        for family in families:
-            _redo_family(store, family)
+    def list_entities() -> None:
+        postpone_entities_of(store, store.take_pending("uses", 1000))
 
-    def list_entities(paper_ids: list[str]) -> None:
-        used = {id_ for paper_id in paper_ids for id_ in entities_used_by(store, paper_id)}
-        store.postpone("entity", sorted(used))
-
-    _work_off(store, "paper", 10, redo_papers)
-    _work_off(store, "family", _BATCH, redo_families)
-    _work_off(store, "uses", _BATCH, list_entities)
-    _work_off(
-        store, "entity", 10 * _BATCH, lambda ids: resolve_entities(store, linker.catalog, ids)
-    )
+    _work_off(store, "paper", redo_papers)
+    _share_out(crew, "family", _FAMILIES_A_SHARE, plan_boards, save_boards)
+    _work_off(store, "uses", list_entities)
+    _share_out(crew, "entity", _ENTITIES_A_SHARE, plan_entities, save_entities)
 
 
-def _work_off(store: Store, kind: Pending, batch: int, redo: Callable[[list[str]], None]) -> None:
+def _share_out(
+    crew: Crew, kind: Pending, share: int, plan: Plan[T], save: Callable[[Store, T], None]
+) -> None:
+    def redo() -> None:
+        ids = crew.store.take_pending(kind, share * _SHARES_A_TRANSACTION)
+        for outcome in crew.map(plan, _split(ids, share)):
+            save(crew.store, outcome)
+
+    _work_off(crew.store, kind, redo)
+
+
+def _work_off(store: Store, kind: Pending, redo_some: Callable[[], None]) -> None:
     while store.column("SELECT 1 FROM pending WHERE kind = ? LIMIT 1", kind):
         with store.transaction():
-            redo(store.take_pending(kind, batch))
+            redo_some()
 
 
-def _redo_family(store: Store, family: str) -> None:
-    members = load_family(store, family)
-    before = list(map(resolved_fields, members))
-    boards = resolve_family(family, members) if members else []
-    pairs = zip(members, before, strict=True)
-    update_members(store, [member for member, old in pairs if resolved_fields(member) != old])
-    replace_boards(store, family, boards)
+def _split(ids: Sequence[str], size: int) -> list[Sequence[str]]:
+    return [ids[start : start + size] for start in range(0, len(ids), size)]

@@ -1,13 +1,19 @@
 """Reading a family of results, and writing back its boards."""
 
 from collections.abc import Sequence
+from sqlite3 import Connection
 
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from kgbuild.store.rows import IMPORTED, Board, Member
+from kgbuild.store.rows import IMPORTED, Board, BoardRow, ConflictRow, EntryRow, Member
 from kgbuild.store.writer import Store
 
+_TABLES: dict[str, type[Struct]] = {
+    "boards": BoardRow,
+    "entry_rows": EntryRow,
+    "conflict_rows": ConflictRow,
+}
 _RESOLVED = ("split", "board_id", "scaled", "origin_result_id", "entry_id")
 _JOINED = {
     "title": "p.title",
@@ -30,45 +36,56 @@ _MEMBERS = f"""
 """
 
 
-def load_family(store: Store, family: str) -> list[Member]:
+class BoardChanges:
+    """How resolved families differ from what is stored."""
+
+    def __init__(self) -> None:
+        self.members: list[tuple[object, ...]] = []  # the resolved fields, then the result's ID
+        self.outdated: dict[str, list[str]] = {table: [] for table in _TABLES}  # board IDs
+        self.added: dict[str, list[tuple[object, ...]]] = {table: [] for table in _TABLES}
+        self.paper_ids: set[str] = set()
+        self.board_ids: set[str] = set()
+
+    def add_member(self, member: Member) -> None:
+        self.members.append((*resolved_fields(member), member.result_id))
+        self.paper_ids.add(member.paper_id or IMPORTED)
+        self.board_ids.update(filter(None, [member.board_id]))
+
+    def add_boards(self, connection: Connection, family: str, boards: Sequence[Board]) -> None:
+        """`boards` are all that the family now has."""
+        found = connection.execute("SELECT board_id FROM boards WHERE family = ?", [family])
+        earlier = {board_id for (board_id,) in found}
+        now: dict[str, list[Sequence[Struct]]] = {id_: [[], [], []] for id_ in earlier}
+        now |= {each.row.board_id: [[each.row], each.entries, each.conflicts] for each in boards}
+        for board_id, tables in now.items():
+            for table, structs in zip(_TABLES, tables, strict=True):
+                rows = list(map(astuple, structs))
+                if board_id in earlier:
+                    stored = f"SELECT * FROM {table} WHERE board_id = ?"
+                    if set(connection.execute(stored, [board_id])) == set(rows):
+                        continue
+                    self.outdated[table].append(board_id)
+                self.added[table] += rows
+                self.board_ids.add(board_id)
+
+
+def load_family(connection: Connection, family: str) -> list[Member]:
     """The members in the order of their IDs, which owes nothing to the order of arrival."""
-    return [Member(*row) for row in store.connection.execute(_MEMBERS, [family])]
+    return [Member(*row) for row in connection.execute(_MEMBERS, [family])]
 
 
 def resolved_fields(member: Member) -> tuple[object, ...]:
     return member.split, member.board_id, member.scaled, member.origin_result_id, member.entry_id
 
 
-def update_members(store: Store, members: Sequence[Member]) -> None:
+def save_boards(store: Store, changes: BoardChanges) -> None:
     store.connection.executemany(
         f"UPDATE result_rows SET {' = ?, '.join(_RESOLVED)} = ? WHERE result_id = ?",
-        [(*resolved_fields(member), member.result_id) for member in members],
+        changes.members,
     )
-    store.record_changes("paper", {member.paper_id or IMPORTED for member in members})
-    store.record_changes("board", {member.board_id for member in members if member.board_id})
-
-
-def replace_boards(store: Store, family: str, boards: Sequence[Board]) -> None:
-    earlier = set(store.column("SELECT board_id FROM boards WHERE family = ?", family))
-    changed = earlier - {board.row.board_id for board in boards}
-    for board_id in changed:
-        for table in ("boards", "entry_rows", "conflict_rows"):
+    for table, row_type in _TABLES.items():
+        for board_id in changes.outdated[table]:
             store.delete(table, "board_id", board_id)
-    for board in boards:
-        board_id = board.row.board_id
-        tables: dict[str, Sequence[Struct]] = {
-            "boards": [board.row],
-            "entry_rows": board.entries,
-            "conflict_rows": board.conflicts,
-        }
-        for table, rows in tables.items():
-            if board_id in earlier:
-                stored = store.connection.execute(
-                    f"SELECT * FROM {table} WHERE board_id = ?", [board_id]
-                )
-                if set(stored) == set(map(astuple, rows)):
-                    continue
-                store.delete(table, "board_id", board_id)
-            store.insert_rows(table, rows)
-            changed.add(board_id)
-    store.record_changes("board", changed)
+        store.insert(table, row_type.__struct_fields__, changes.added[table])
+    store.record_changes("paper", changes.paper_ids)
+    store.record_changes("board", changes.board_ids)

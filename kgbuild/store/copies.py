@@ -48,6 +48,16 @@ def load_packed(connection: sqlite3.Connection, source_path: str) -> Packed:
     return Packed(*row)
 
 
+def chosen_copy(connection: sqlite3.Connection, paper_id: str) -> Copy | None:
+    """The one that the paper's rows come from."""
+    row = connection.execute(
+        "SELECT source_path, c.profile FROM paper_rows p JOIN copies c USING (source_path)"
+        " WHERE p.paper_id = ?",
+        [paper_id],
+    ).fetchone()
+    return Copy(row[0], paper_id, _unpack_profile(row[1])) if row else None
+
+
 def find_copies(store: Store, key: Key, value: str | None) -> list[Copy]:
     if value is None:
         return []
@@ -80,9 +90,9 @@ def put_copy(store: Store, copy: Copy, packed: Packed) -> None:
     store.insert("copies", list(row), [list(row.values())], on="REPLACE")
 
 
-def put_linked(store: Store, source_path: str, linked: Linked) -> None:
+def put_linked(store: Store, source_path: str, linked: bytes) -> None:
     store.connection.execute(
-        "UPDATE copies SET linked = ? WHERE source_path = ?", [pack(linked), source_path]
+        "UPDATE copies SET linked = ? WHERE source_path = ?", [linked, source_path]
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
+from sqlite3 import Connection
 
 from msgspec import Struct
 
@@ -29,9 +30,9 @@ class EntityFacts(Struct):
     tasks: Sequence[Name]
 
 
-def namings(store: Store, ids: Sequence[str]) -> dict[str, list[Use]]:
+def namings(connection: Connection, ids: Sequence[str]) -> dict[str, list[Use]]:
     """By entity, the commonest first."""
-    rows = store.connection.execute(
+    rows = connection.execute(
         "SELECT entity_id, name, pwc_id, wordings, sum(paper_id != '') FROM entity_uses"
         f" WHERE entity_id IN ({_marks(ids)}) GROUP BY 1, 2, 3, 4 ORDER BY 1, 5 DESC, 2, 3, 4",
         ids,
@@ -39,8 +40,22 @@ def namings(store: Store, ids: Sequence[str]) -> dict[str, list[Use]]:
     return {id_: [Use(*row[1:]) for row in uses] for id_, uses in groupby(rows, itemgetter(0))}
 
 
-def put_entities(store: Store, entities: Mapping[str, EntityFacts]) -> None:
-    """Complete the rows that `put_results` began. `entities` is by ID."""
+def postpone_entities_of(store: Store, paper_ids: Sequence[str]) -> None:
+    used = f"SELECT DISTINCT entity_id FROM entity_uses WHERE paper_id IN ({_marks(paper_ids)})"
+    store.postpone("entity", sorted(store.column(used, *paper_ids)))
+
+
+def save_entities(store: Store, entities: Mapping[str, EntityFacts | None]) -> None:
+    """`entities` is by ID. One with no facts is deleted."""
+    for id_, facts in entities.items():
+        if facts is None:
+            _delete_entity(store, id_)
+    _put_entities(store, {id_: facts for id_, facts in entities.items() if facts})
+    store.record_changes("entity", entities)
+
+
+def _put_entities(store: Store, entities: Mapping[str, EntityFacts]) -> None:
+    """Complete the rows that `put_results` began."""
     ids = list(entities)
     store.connection.executemany(
         "UPDATE entity_rows SET name = ?, pwc_id = ?, ito_path = ?, papers = ? WHERE entity_id = ?",
@@ -96,7 +111,7 @@ def _marks(values: Sequence[object]) -> str:
     return ", ".join("?" * len(values))
 
 
-def delete_entity(store: Store, id_: str) -> None:
+def _delete_entity(store: Store, id_: str) -> None:
     for rowid in store.column("SELECT id FROM entity_rows WHERE entity_id = ?", id_):
         store.delete("entity_search", "rowid", rowid)
     store.delete("entity_rows", "entity_id", id_)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from kgbuild.store.entities import postpone_entities_of
 from kgbuild.store.rows import IMPORTED, EntityUse, PaperRow, PaperRows, ReferenceRow, ResultRow
 from kgbuild.store.writer import Store
 
@@ -71,16 +72,12 @@ def put_results(
     store.postpone("uses", [paper_id])
 
 
-def entities_used_by(store: Store, paper_id: str) -> list[str]:
-    return store.column("SELECT entity_id FROM entity_uses WHERE paper_id = ?", paper_id)
-
-
 def delete_results(store: Store, paper_id: str) -> None:
     """Undo `put_results`, for a paper or for the imported scores."""
     owner = None if paper_id == IMPORTED else paper_id
     families = store.column("SELECT DISTINCT family FROM result_rows WHERE paper_id IS ?", owner)
     store.postpone("family", filter(None, families))
-    store.postpone("entity", entities_used_by(store, paper_id))
+    postpone_entities_of(store, [paper_id])
     store.connection.execute("DELETE FROM result_rows WHERE paper_id IS ?", [owner])
     for table in ("entity_uses", "reference_rows", "correction_matches"):
         store.delete(table, "paper_id", paper_id)

@@ -35,12 +35,12 @@ def record_failure(store: Store, source: Source, error: str, status: Status = "f
         put_source(store, replace(source, status=status, error=error, paper_id=paper_id))
 
 
-def set_link_error(store: Store, path: str, error: Exception | None) -> None:
+def set_link_error(store: Store, path: str, error: str | None) -> None:
     """Note that the paper could not be linked again, or with None that it now has been."""
     store.connection.execute(
         "UPDATE source_rows SET status = ?, error = ?"
         " WHERE source_path = ? AND (status = 'ok' OR error LIKE ? || '%')",
-        ["failed" if error else "ok", error and f"{_NOT_LINKED} ({error!r})", path, _NOT_LINKED],
+        ["failed" if error else "ok", error and f"{_NOT_LINKED} ({error})", path, _NOT_LINKED],
     )
 
 

@@ -52,8 +52,8 @@ class Store:
             self._when_unlocked("PRAGMA journal_mode = WAL")
             # In WAL mode a power cut may lose the last commits, but never damages the file.
             self.connection.execute("PRAGMA synchronous = NORMAL")
-            self.connection.execute("PRAGMA cache_size = -65536")
-            self.connection.execute("PRAGMA wal_autocheckpoint = 8000")
+            self.connection.execute("PRAGMA cache_size = -16384")
+            self.connection.execute("PRAGMA wal_autocheckpoint = 16000")
             self.connection.execute("PRAGMA journal_size_limit = 67108864")
         if version < SCHEMA_VERSION:
             from kgbuild.store.migrations import migrate
