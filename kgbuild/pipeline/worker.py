@@ -30,6 +30,8 @@ _ONE_THREAD = {
     "OPENBLAS_NUM_THREADS": "1",
     "TOKENIZERS_PARALLELISM": "false",
 }
+# oneDNN and torch each keep the code for 1,024 shapes of tensor, at 150 MB. Few shapes recur.
+_FEW_SHAPES = {"ONEDNN_PRIMITIVE_CACHE_CAPACITY": "128", "LRU_CACHE_CAPACITY": "128"}
 # glibc keeps the scraps of torch's aligned blocks in its caches of small blocks, where they stop
 # the large ones from merging once freed. A worker would grow by about 1 MB a paper, without end.
 _NO_SMALL_BLOCK_CACHES = "glibc.malloc.tcache_count=0:glibc.malloc.mxfast=0"
@@ -85,6 +87,7 @@ class Worker:
                 env={
                     **os.environ,
                     **_ONE_THREAD,
+                    **_FEW_SHAPES,
                     "GLIBC_TUNABLES": ":".join(filter(None, tunables)),
                     "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
                     "TMPDIR": self._scratch,  # a killed process cannot tidy up after itself
