@@ -33,6 +33,7 @@ class Reading(Struct, kw_only=True):
     off_benchmark: bool = False  # too far from the paper's scores on its dataset to be one of them
 
     role: Role = "quoted"
+    own_chance: float = 0.0  # that its row is the paper's method, before the wording settles `role`
     ablation: bool = False
     cited: str | None = None  # key of the reference that the row cites
 

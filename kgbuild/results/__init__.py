@@ -17,14 +17,15 @@ from kgbuild.results.citations import assign_citations
 from kgbuild.results.coinage import likely, rank_own_names
 from kgbuild.results.context import Context
 from kgbuild.results.methods import name_methods
-from kgbuild.results.ownership import ReadTable, entry_features
+from kgbuild.results.ownership import ReadTable
 from kgbuild.results.paper import Paper
 from kgbuild.results.plausibility import drop_implausible_guesses
 from kgbuild.results.prose import read_prose
 from kgbuild.results.roles import assign_roles
+from kgbuild.results.row_signs import entry_features
 from kgbuild.results.scores import read_entries
 
-VERSION = "4"  # raise it when the code or the packaged forests give other readings
+VERSION = "5"  # raise it when the code or the packaged forests give other readings
 
 OWN_NAME_FOREST = "own-name.safetensors"
 OWN_ROW_FOREST = "own-row.safetensors"

@@ -35,7 +35,8 @@ def _cited_in_prose(name: str, paper: Paper) -> str | None:
     if not paper.names.cues(name)["mentions"]:
         return None
     keys = set()
-    for mention in re.finditer(rf"(?<![\w-]){re.escape(name)}", paper.text):
+    # With the name first, the search skips from mention to mention.
+    for mention in re.finditer(rf"{re.escape(name)}(?<![\w-].{{{len(name)}}})", paper.text):
         if cited := _AFTER_NAME.match(paper.text, mention.end()):
             keys.add(
                 _by_number(cited[1], paper) if cited[1] else _by_author(cited[2], cited[3], paper)

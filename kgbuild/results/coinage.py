@@ -15,7 +15,7 @@ from kgbuild.results.usage import suggests_dataset
 # A coined name has a second capital, or a digit, inside it.
 _COINED = r"(?:[A-Za-zα-ω\d][\w-]{0,30}[A-Z][\w-]*|[A-Z][A-Za-z]*-?\d[\w-]*)\+{0,2}"
 _NAME = rf"(?:{_COINED}|[A-Z][\w-]+)(?: (?:[A-Z][\w-]+|\d+(?:\.\d)?B\b)){{0,3}}"
-_COINED_WORD = re.compile(rf"(?<![\w-]){_COINED}")
+COINED_WORD = re.compile(rf"(?<![\w-]){_COINED}")
 _NAMING = re.compile(
     r"(?:called|named|dubbed|termed|coined|namely|call it|propose|present|introduce|[Oo]ur"
     r"|proposed)"
@@ -30,7 +30,7 @@ _LIKELY = 0.45
 _POSSIBLE = 0.25
 _CERTAIN = 0.75
 GENERIC = re.compile(
-    r"(?:SOTA|[CDGR]NN|GCN|GAN|MLP|(?:Bi?-?)?(?:LSTM|GRU)|LLM|[23]D|RGB(?:-D)?|GPU|Ours.*)s?"
+    r"(?:SOTA|[CDGR]NN|GCN|GAN|MLP|(?:Bi?-?)?(?:LSTM|GRU)|LLM|MoE|[OPS]DE|[23]D|RGB(?:-D)?|GPU|Ours.*)s?"
 )
 _CLAIMS = ("named", "proposed", "defined", "whole_defined", "apposed")
 
@@ -41,7 +41,7 @@ def name_candidates(paper: Paper) -> dict[str, Features]:
     introduction = paper.text[:_INTRODUCTION]
     titled = [match[1]] if (match := _TITLE_NAME.match(paper.title)) else []
     named = _NAMING.findall(introduction)
-    found = titled + named + _COINED_WORD.findall(opening) + _table_names(paper)
+    found = titled + named + COINED_WORD.findall(opening) + _table_names(paper)
     found += _ABBREVIATION.findall(introduction)
     names = [
         name
@@ -92,7 +92,7 @@ def _table_names(paper: Paper) -> list[str]:
             for c in table.cells
             if c.col < 2 and c.row > last - 3 and not c.citations
         ]
-        found.update(match[0] for text in labels if (match := _COINED_WORD.search(text)))
+        found.update(match[0] for text in labels if (match := COINED_WORD.search(text)))
     return [name for name, _ in found.most_common(5)]
 
 
@@ -121,9 +121,7 @@ def rank_own_names(paper: Paper, forest: Forest) -> dict[str, float]:
 def _marked_names(paper: Paper, chances: dict[str, float]) -> list[tuple[str, float]]:
     """The name before the title's colon, and those with "(ours)" in a table."""
     titled = title_name(paper)
-    names = (
-        [titled] if _COINED_WORD.fullmatch(titled) or paper.names.cues(titled)["all"] > 4 else []
-    )
+    names = [titled] if COINED_WORD.fullmatch(titled) or paper.names.cues(titled)["all"] > 4 else []
     for table in paper.document.tables:
         for cell in table.cells:
             if cell.text[:LONGEST_NAME].endswith(")") and (marked := _MARKED.fullmatch(cell.text)):

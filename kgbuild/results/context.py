@@ -10,33 +10,40 @@ from kgbuild.document import Table
 from kgbuild.link.fold import fold
 from kgbuild.result import Split
 from kgbuild.results import vocabulary as words
-from kgbuild.results.names import Found, split_of
+from kgbuild.results.axes import is_not_a_score
+from kgbuild.results.names import Found, bare_name, split_of
 from kgbuild.results.paper import TABLE_REFERENCE, Paper, named_metrics
-from kgbuild.results.text import is_short_for, sentences, squeeze
+from kgbuild.results.text import is_short_for, sentences, squeeze, without_addresses
 
 _CLAUSE_END = re.compile(r"[.;] |[()]|, (?:and |while |whereas )?(?=[a-z])")
 # A sentence that sets a condition for only some of the scores.
 _PARTIAL = re.compile(
-    r"(?i)\b(?:than|vs|versus|without|w/o|or|both|different|denotes?|indicates?)\b"
-    r"|^(?:for|when|in|with) |[*†‡]| and \S+-shot"
+    r"(?i)\b(?:than|vs|versus|without|w/o|or|both|different|denotes?|indicates?"
+    r"|excluding|except)\b"
+    r"|^(?:for|when|in|with) |[*†‡]|\(2\)| and \S+-shot"
 )
-_THE_REST = re.compile(r"other|rest\b|remaining|\ball (?:data|task|bench)")
-_ON = re.compile(r"\b[Oo]n (?:the )?(?:\w+ (?:set|split) of (?:the )?)?$")
+_THE_REST = re.compile(r"other|rest\b|remaining|\b[Aa]ll (?:data|task|bench|scores|numbers)")
+_ON = re.compile(r"\b[Oo]n (?:the )?(?:(?:\S+ ){1,3}(?:set|split)s? of (?:the )?)?$")
 _LIST_GAP = re.compile(r"(?: ?[(\[][^()\[\]]*[)\]]| \w+){0,2}(?:,|,? and|,? or| ?/| &) ?(?:the )?")
 _CALLED_A_DATASET = re.compile(
-    r"\b(?:on|for|of|in) (?:[Tt]he )?([A-Z][\w+-]*(?: [A-Z\d][\w+-]*){0,3})(?: \[[^\]]*\])? "
+    r"\b(?:on|for|of|in) (?:[Tt]he )?(?:entire |whole |full |combined |challenging )?"
+    r"([A-Z][\w+-]*(?: [A-Z\d][\w+-]*){0,3})(?: \[[^\]]*\])? "
     r"(?i:data ?set|benchmark|corpus|(?:test|val\w*|dev\w*) (?:set|split)|task\b)"
 )
 _COINED_PLACE = re.compile(
     r"(?<!based )(?<!tudy )(?<!tudies )(?<!blation )(?<!blations )(?<!nalysis )"
-    r"\bon (?:the |\d+ )?([A-Z][a-z]*[A-Z\d][\w+-]+)"
+    r"\bon (?:the |\d+ )?([A-Z][a-z]*(?:[A-Z\d][\w+-]+|-\d\w*))"
 )
 # Places where only a name that is used as a dataset elsewhere counts.
 _BARE_PLACE = re.compile(
     r"(?:^\(|(?:\bon|(?i:results|performance|comparisons?|scores) (?:in|for)) (?:[Tt]he )?)"
     r"([A-Z][\w+-]+)(?:\)|\.?$)"
 )
-_OWN_DATA = re.compile(r"(?:on|from) our (?:[a-z-]+ ){1,3}data ?set")
+_OPENING_NAME = re.compile(r"\(?([A-Z][\w+-]+)\)?(?= [a-z]|[.:])")
+_UNNAMED_DATA = re.compile(
+    r"(?:on|from) our (?:[a-z-]+ ){1,3}data ?set|on (?:the |a )(?:[a-z-]+ ){2,3}task\b"
+    r"|(?i:\b(?:toy|synthetic) (?:data|task|problem|example))"
+)
 _FOR_ALL = re.compile(
     r"(?i)\b(?:all|every|each) (?:\w+ )?(?:benchmark|task|data ?set|model|result)"
 )
@@ -101,8 +108,11 @@ class Context:
         self.table = table
         self.paper = paper
         self.names = paper.names
-        self.caption = f"{table.caption} {table.notes}".strip()[:_LONGEST_CAPTION]
+        self.caption = without_addresses(
+            f"{table.caption} {table.notes}".strip()[:_LONGEST_CAPTION]
+        )
         self.lead = next((text for _, text in sentences(self.caption)), "")
+        self.part = paper.sub_caption(table)[:_LONGEST_CAPTION]
         citing, self.paragraphs = paper.citing_text(table)
         # A sentence about several tables does not say which of its names belongs to this one.
         self.citing = " ".join(s for s in citing if TABLE_REFERENCE.findall(s) == [table.number])
@@ -113,7 +123,7 @@ class Context:
 
     def _stated(self, find: Callable[[str], list[Found]]) -> list[str]:
         """The names that the caption gives, or else the sentences that cite the table."""
-        texts = (self.lead, self.caption, self.citing)
+        texts = (self.part, self.lead, self.caption, self.citing)
         return next((names for text in texts if (names := distinct(find(text)))), [])
 
     def _tested_on(self, text: str) -> list[Found]:
@@ -122,15 +132,23 @@ class Context:
             Found(*match.span(1), match[1], fold("dataset", match[1]))
             for pattern in (_CALLED_A_DATASET, _COINED_PLACE, _BARE_PLACE)
             for match in pattern.finditer(text)
-            if text is self.lead and self.names.could_name_dataset(match[1])
+            if text in (self.part, self.lead)
+            if self.names.could_name_dataset(match[1]) or self._is_called_a_dataset(match)
             if pattern is not _BARE_PLACE or self.names.may_be_dataset(match[1])
         ]
         gaps = (text[first.end : second.start] for first, second in pairwise(hits))
-        placed = [hit for hit in hits if _ON.search(text, max(0, hit.start - 40), hit.start)]
+        placed = [hit for hit in hits if _ON.search(text, max(0, hit.start - 60), hit.start)]
         listed = any(_LIST_GAP.fullmatch(gap) for gap in gaps)
         # Failing that, what the paper is evaluated on goes before what it only mentions.
         usual = [hit for hit in hits if len(hits) > 1 and hit.text == self.sole_dataset]
         return hits if listed else placed or usual or hits
+
+    def _is_called_a_dataset(self, match: re.Match[str]) -> bool:
+        """A dataset may be named after its task: "the VQA dataset"."""
+        singular = match[0].endswith("dataset") and not match.string.startswith("s", match.end())
+        return (
+            singular and " the " in match[0] and bool(self.names.catalog.lookup("task", match[1]))
+        )
 
     def _surroundings(self) -> list[str]:
         return [*self.headings, self.paragraphs, self.paper.section_text(self.section)]
@@ -138,20 +156,37 @@ class Context:
     @cached_property
     def datasets(self) -> list[str]:
         """A caption over several tables, "X (left) and Y (right)", names theirs in order."""
-        names = self._stated(self._tested_on)
+        for text in (self.part, self.lead):  # "NaturalQuestions." or "(a) Netflix"
+            wording = self.names.describe(text.strip("(). ") if text.count(" ") < 4 else "")
+            if wording.dataset and not wording.rest and not wording.dataset.islower():
+                return [bare_name(wording.dataset)]
+        names = self._stated(self._tested_on) or self._opening_dataset()
         tables = self.paper.document.tables
         shared = [t for t in tables if t.caption == self.table.caption] if len(names) > 1 else []
         if len(shared) == len(names) > 1 and re.search(r"(?i)\b(?:left|top)\b|\(a\)", self.caption):
             return [names[[t.table_id for t in shared].index(self.table.table_id)]]
         return names
 
+    def _opening_dataset(self) -> list[str]:
+        """At the start of a sentence, a capital does not set a name off: "Omniglot accuracy"."""
+        opening = _OPENING_NAME.match(self.lead)
+        known = opening and self.names.catalog.lookup("dataset", opening[1])
+        return [opening[1]] if opening and known and self.names.is_dataset(opening[1]) else []
+
     @cached_property
     def metrics(self) -> list[str]:
         return (
-            self.lead_metrics
+            distinct(named_metrics(self.part))
+            or self.lead_metrics
             or self._stated(_specific_metrics)
-            or distinct(self.names.unlisted_metrics(self.caption, len(self.lead)))
+            or self._unlisted_metrics()
         )
+
+    def _unlisted_metrics(self) -> list[str]:
+        """A cost is what the table measures only if the caption opens with it alone."""
+        names = distinct(self.names.unlisted_metrics(self.caption, len(self.lead)))
+        only_costs = not re.search(r"(?i)results?|performance", self.lead)
+        return [n for n in names if not is_not_a_score(n) or (only_costs and n in self.lead)]
 
     @cached_property
     def lead_metrics(self) -> list[str]:
@@ -161,8 +196,8 @@ class Context:
     def dataset(self) -> str | None:
         if self.datasets:
             return _only(self.datasets)
-        if _OWN_DATA.search(self.lead):
-            return None  # the prose names other datasets more often than the authors' own
+        if _UNNAMED_DATA.search(self.lead):
+            return None  # the prose names other datasets more often than one without a name
         for text in self._surroundings():
             if hits := self.paper.datasets(text):
                 if name := dominant(hits):
@@ -230,9 +265,7 @@ class Context:
             hits = [hit for _, hits in reported for hit in hits]
             if name := dominant(hits):
                 # Datasets side by side often differ in metric, and one mention may be a stray.
-                needed = (
-                    0.8 if among_others else 0.25 * (len(hits) == 1 and text not in self.headings)
-                )
+                needed = 0.8 if among_others else 0.25 * (text not in self.headings)
                 if self._share_of(name) >= needed:
                     return name
         return None
@@ -269,7 +302,7 @@ class Context:
 
     @cached_property
     def split(self) -> Split | None:
-        for text in (self.lead, self.caption, self.citing):
+        for text in (self.part, self.lead, self.caption, self.citing):
             if words.SPLIT_IN_PROSE.search(text):
                 return split_in_prose(text)
         return None

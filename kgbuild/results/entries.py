@@ -14,6 +14,8 @@ from kgbuild.results.text import tidy
 
 _MARKS = re.compile(r"[*∗⋆†‡§¶♠♣♦◇⋄]")
 _AUTHORS_AND_YEAR = re.compile(r"[A-Z][^\WA-Z]+(?: et al\.?| (?:and|&) \w+)? \((?:19|20)\d\d")
+_LOST_SYMBOL = re.compile(r"-\w\S* \((?i:ours)\)")  # what is left of "β-Net (ours)"; no removal
+_WORD = re.compile(r"[^\W\d_][^\W_]+")
 _STEM = re.compile(r"[^\W_]{1,2}[- ][^\W_]+|[^\W_]+")
 
 
@@ -35,7 +37,7 @@ class Entry:
     def text(self) -> str:
         return self.cell.text if self.cell else ""
 
-    @property
+    @cached_property
     def marks(self) -> str:
         return (self.cell.marks if self.cell else "") + "".join(_MARKS.findall(self.text))
 
@@ -46,6 +48,8 @@ class Entry:
         name = tidy(words.VENUE.sub("", words.CITATION.sub("", text)))
         if is_missing(text):
             return ""
+        if _LOST_SYMBOL.fullmatch(name):
+            name = name[1:]
         by_authors = re.search(r"et al\.?$", name) or _AUTHORS_AND_YEAR.match(text)
         return tidy(text) if by_authors or not name else name
 
@@ -54,6 +58,10 @@ class Entry:
         """The word that its variants share: "Swin" of "Swin-L (ours)"."""
         match = _STEM.search(self.name)
         return match[0] if match else ""
+
+    @cached_property
+    def words(self) -> list[str]:
+        return _WORD.findall(self.name)[:8]
 
     @cached_property
     def is_cited(self) -> bool:

@@ -9,23 +9,25 @@ from kgbuild.result import Split
 from kgbuild.results import vocabulary as words
 from kgbuild.results.axes import Axis, Places, heading_kind, is_quantity
 from kgbuild.results.context import Context, distinct
+from kgbuild.results.lists import alternatives
 from kgbuild.results.metrics import numbered_metric, spell_out, stack_metrics
-from kgbuild.results.names import Wording, find_metrics, split_of
+from kgbuild.results.names import Wording, find_metrics, is_metric_name, singular, split_of
 from kgbuild.results.numbers import is_missing
 from kgbuild.results.text import join, squeeze
 
-_ALTERNATIVES = re.compile(r"(?<![\w@.&-])[\w@.&-]+(?: ?[/|] ?[\w@.&-]+)+")
 _WHOLE = re.compile(rf"{words.AVERAGE.pattern}|(?i:original|standard)")
 _GENERIC = re.compile(
     r"(?i)(?:(?:evaluation|target|downstream|eval\.?) )?"
     r"(?:data ?set|metric|method|model|result|performance|task|evaluation|benchmark|score|measure"
     r"|value)s?"
 )
+_MEASURED_IN = re.compile(r"([A-Z][^()]+) \(([^()]+)\)")
 _VERSION = re.compile(r"v?[1-9]\.\d")
 _LEADING_NAME = re.compile(r"([A-Z][\w-]*[A-Z\d]) (?:\d+ )?\w+$")
 _TRAINED_ON = re.compile(
     r"(?i)(?:(?:pre-?)?train(?:ed|ing)? "
     r"|.*pre-?train(?:ed|ing)\b(?!.*(?:test|eval|→)).*)(?:on|with) "
+    r"|.* (?:for (?:pre-?)?training|pre-?train(?:ed|ing)(?: models?)?)$"
 )
 _SPLIT_ASIDE = re.compile(r"(?i)(?:\(|^)(dev|val|validation|test)(?: set)?(?:\)|$)")
 _NO_CONDITION = re.compile(r"(?i)\b(?:w/o|without|no|not) $|[a-z]{5}-$")  # denied, or in a name
@@ -94,6 +96,7 @@ class FactReader:
 
     def _gather(self, places: Places, condition: Condition) -> Facts:
         context, corner = self._context, self._corner
+        places = _without_outdated_title(places, context)
         facts = Facts(headings=(*(cell.text for _, cell in places), corner))
         present = {axis for axis, _ in places}
         facts.lost_metric = any(a.kind == "metric" and a not in present for a in self._axes)
@@ -114,6 +117,22 @@ class FactReader:
         return facts
 
 
+def _without_outdated_title(places: Places, context: Context) -> Places:
+    """A dataset's name across the top of a table holds only until another's stands across it."""
+    spans = {
+        (cell.col, cell.col_span)
+        for axis, cell in places
+        if axis.place == "group" and context.names.describe(cell.text).dataset
+    }
+    return [
+        (axis, cell)
+        for axis, cell in places
+        if axis.place != "header"
+        or (cell.col, cell.col_span) not in spans
+        or not context.names.describe(cell.text).dataset
+    ]
+
+
 def _add_place(facts: Facts, axis: Axis, cell: Cell, context: Context) -> None:
     if _TRAINED_ON.match(cell.text):
         facts.setting = join(facts.setting, cell.text)
@@ -127,16 +146,30 @@ def _add_place(facts: Facts, axis: Axis, cell: Cell, context: Context) -> None:
             names = context.abbreviated(wording.rest)
             if len(names) == 1 and "+" not in wording.rest:
                 wording = wording._replace(dataset=names[0], rest="")
-        if wording.dataset and not wording.metric and _lists_parts(axis, context):
+        if axis.kind == "dataset" and not wording.dataset:
+            wording = _apart_from_metric(wording)
+        if (
+            wording.dataset
+            and not wording.metric
+            and _is_listed_part(wording.dataset, axis, context)
+        ):
             wording = wording._replace(dataset=None, rest=cell.text)
         if wording.dataset and axis.place == "header" and _is_part(facts, wording.dataset, context):
             facts.dataset, facts.subset = None, join(facts.dataset, facts.subset)
         _add(facts, axis, wording)
 
 
-def _lists_parts(axis: Axis, context: Context) -> bool:
+def _apart_from_metric(wording: Wording) -> Wording:
+    """Among datasets, "Zorbia (EM)" is one too, although nothing knows it."""
+    both = _MEASURED_IN.fullmatch(wording.metric or "")
+    if both and is_metric_name(both[2]) and not words.METRIC.search(both[1]):
+        return wording._replace(metric=both[2], rest=both[1])
+    return wording
+
+
+def _is_listed_part(name: str, axis: Axis, context: Context) -> bool:
     """Scenes and sources are parts of the table's dataset, even where one has a dataset's name."""
-    said = heading_kind(axis.heading) == "subset" and len(context.datasets) == 1
+    said = len(context.datasets) == 1 and (heading_kind(axis.heading) == "subset" or len(name) < 4)
     return axis.kind == "subset" and bool(said or words.BY_PART.search(context.lead))
 
 
@@ -200,7 +233,7 @@ def _add(facts: Facts, axis: Axis, wording: Wording) -> None:
         facts.higher_is_better = wording.higher_is_better
     # Among datasets, "PQ" is sooner short for one than the panoptic quality.
     among_datasets = (
-        axis.kind == "dataset" and not wording.dataset and len(wording.metric or "") < 3
+        axis.kind == "dataset" and not (wording.dataset or rest) and len(wording.metric or "") < 3
     )
     # "SICK (ρ)" names a metric, but "ANLI R1" a round.
     qualifies = wording.dataset and not (wording.metric or "").isascii()
@@ -229,11 +262,13 @@ def _add_unknown(facts: Facts, axis: Axis, text: str) -> None:
     """A name that nothing knows is of the same kind as those beside it."""
     is_part = words.AVERAGE.fullmatch(text) or words.PART_OF_DATA.fullmatch(text)
     kind = "subset" if is_part and axis.kind in ("dataset", "metric", "task") else axis.kind
-    if words.ADDITION.fullmatch(text) and kind != "detail":
+    over_dataset = axis.place != "label" and facts.dataset
+    is_value = kind == "dataset" and "=" in text.partition("(")[0]
+    if is_value or (words.ADDITION.fullmatch(text) and kind != "detail"):
         facts.setting = join(facts.setting, text)
     elif kind == "dataset" and not facts.dataset:
         facts.dataset = text
-    elif kind == "metric" and not (facts.metric or facts.dataset or is_quantity(text)):
+    elif kind == "metric" and not (facts.metric or over_dataset or is_quantity(text)):
         facts.metric = text
     elif kind == "task":
         facts.task = facts.task or text
@@ -300,7 +335,7 @@ def _of_part(facts: Facts, part: int, parts: int, context: Context) -> Facts:
         inferred = facts.inferred if context.metrics else (*facts.inferred, "metric")
         return replace(facts, metric=metric, inferred=inferred)
     for text in (*facts.headings, context.caption):
-        if not (names := _alternatives(text, parts)):
+        if not (names := alternatives(text, parts)):
             continue
         if facts.dataset and text is not context.caption and all(map(_VERSION.fullmatch, names)):
             name = facts.dataset.partition(names[0])[0].rstrip(" (")  # "SQuAD 1.1/2.0"
@@ -310,31 +345,16 @@ def _of_part(facts: Facts, part: int, parts: int, context: Context) -> Facts:
         wording = context.names.describe(names[part])
 
         if wording.metric or (facts.metric and "/" in facts.metric and names[0] in facts.metric):
-            return replace(facts, metric=wording.metric or names[part])
+            return replace(facts, metric=singular(wording.metric or names[part]))
         if wording.split or wording.setting or wording.dataset or text is not context.caption:
+            whole = None if "/" in (facts.subset or "") else facts.subset
             single = replace(
                 facts,
                 dataset=wording.dataset or facts.dataset,
                 split=wording.split or facts.split,
                 setting=wording.setting or facts.setting,
-                subset=join(None if "/" in (facts.subset or "") else facts.subset, wording.rest),
+                subset=join(whole, wording.rest) or None,
             )
             return _of_part(single, 0, 1, context)
-    if not facts.metric and len(context.metrics) == parts:
-        return replace(facts, metric=context.metrics[part])
-    return replace(facts, metric=None)  # nothing says what each of the scores is
-
-
-def _alternatives(text: str, parts: int) -> list[str]:
-    """The names in "PSNR/SSIM" or "R@1/5/10", if there are as many as the cell has scores."""
-    text = words.ARROW.sub("", re.sub(r" ?\((?:%|dB)\)", "", text))
-    text = re.sub(r"(?<=[\w.]) \(([\w@.-]+)\)$", r"/\1", text) if "/" not in text else text
-    for match in _ALTERNATIVES.finditer(text):
-        names = re.split(r" ?[/|] ?", match[0].rstrip("."))
-        if len(names) == parts:
-            stem = re.sub(r"[\d.]+$", "", names[0])
-            short = [stem != names[0] and re.fullmatch(r"[\d.]+|L", name) for name in names]
-            kind = re.match(r"(?i) (?:acc|err)\w*", text[match.end() :])  # "Top-1/Top-5 error"
-            tail = kind[0] if kind and names[0].lower().startswith("top") else ""
-            return [stem * bool(cut) + name + tail for name, cut in zip(names, short, strict=True)]
-    return []
+    names = [hit.text for hit in find_metrics(facts.metric)] if facts.metric else context.metrics
+    return replace(facts, metric=names[part] if len(names) == parts else None)

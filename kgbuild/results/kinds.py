@@ -19,6 +19,7 @@ from kgbuild.results.numbers import parse_numbers, parse_size
 from kgbuild.results.orientation import method_axis
 
 _PARTS = re.compile(r"(?i)horizon|(?:predict|forecast)\w* length|scal(?:e|ing) factor")
+_NUMBERED_PART = re.compile(r"(?i)(?:fold|split|set|task|stage|level|scene|seq\w*|part)[-_ ]?\d+")
 _SIZE_HEADING = re.compile(r"(?i)(?:model )?(?:size|scale)?|model")
 
 
@@ -36,7 +37,8 @@ def read_axes(block: Block, columns: list[int], context: Context, own: list[str]
         elif axis.place == "label" and axis.kind == "dataset" and _has_datasets_across(axes):
             axis.kind = "detail"  # what the one method was trained on
     for axis in axes:
-        if axis.kind == "subset" and any(_only_sorts(axis, other, block) for other in axes):
+        guessed = axis.kind == "dataset" and not heading_kind(axis.heading)
+        if (guessed or axis.kind == "subset") and any(_only_sorts(axis, a, block) for a in axes):
             axis.kind = "detail"
     return axes
 
@@ -106,7 +108,8 @@ def _evident_kind(axis: Axis, block: Block, context: Context) -> str:
     means = metrics and all(map(words.MEAN_OVER_CLASSES.fullmatch, metrics))
     if known and means and _share([text.islower() or text.istitle() for text in unknown]) > 0.5:
         return "subset"
-    if known and known >= 0.25 * len(wordings) and known >= datasets:
+    acronyms = _share([bool(re.search(r"[A-Z]{2}", text)) for text in unknown]) > 0.5
+    if known >= max(1, datasets) and (known >= len(wordings) / 4 or (known > 1 and acronyms)):
         return "metric"
     if words.BY_PART.search(context.lead) and sum(map(str.isalpha, unknown)) > max(2, datasets):
         return "subset"
@@ -115,8 +118,30 @@ def _evident_kind(axis: Axis, block: Block, context: Context) -> str:
     likely = datasets + sum(_may_be_dataset(text, context) for text in unknown[:SAMPLE]) / 2
     named = sum(bool(wording.dataset) or _is_name(wording) for wording in wordings)
     if datasets and likely >= (0.5 if len(context.datasets) == 1 else 0.25) * named:
+        return "subset" if _only_look_like_datasets(wordings, context) else "dataset"
+    if _is_listed_in_caption(wordings, context):
         return "dataset"
     return "task" if _share([bool(wording.task) for wording in wordings]) >= 0.5 else ""
+
+
+def _only_look_like_datasets(wordings: list[Wording], context: Context) -> bool:
+    """Under a caption that names the dataset, "CS" and "S2" are sooner parts of it."""
+    if len(context.datasets) != 1 or context.datasets[0] not in context.lead:
+        return False
+    names = [wording.dataset for wording in wordings if wording.dataset]
+    entries = [context.names.catalog.entry("dataset", name) for name in names]
+    short = all(len(name) < 4 and name not in context.lead for name in names)
+    return short and not any(
+        entry and entry.well_known and len(entry.name) > 2 for entry in entries
+    )
+
+
+def _is_listed_in_caption(wordings: list[Wording], context: Context) -> bool:
+    """Names that stand beside a dataset's, here and in the caption, are no parts of it."""
+    if not any(wording.dataset in context.datasets for wording in wordings):
+        return False
+    others = (w.rest for w in wordings if _is_name(w) and len(w.rest) > 2 and not w.rest.islower())
+    return any(name in context.lead for name in others)
 
 
 def _is_under_metrics(axis: Axis, block: Block) -> bool:
@@ -157,8 +182,14 @@ def _remaining_kind(axis: Axis, axes: list[Axis], block: Block, context: Context
     if beside or (axis.place == "label" and not method and axis.heading):
         return "setting" if beside else "detail"
     has_metric = "metric" in kinds or context.metrics or words.METRIC.search(block.corner)
-    acronyms = _share([text.isupper() or bool(re.search(r"[@\d]", text)) for text in unknown]) > 0.5
-    if not has_metric and axis is axes[0] and len(axis.cells) <= 8 and acronyms:
+    acronyms = (
+        _share(
+            [text.isupper() or bool(re.search(r"@|(?:[A-Z]|[a-z] ).*\d", text)) for text in unknown]
+        )
+        > 0.5
+    )
+    numbered_parts = all(map(_NUMBERED_PART.fullmatch, unknown))
+    if not (has_metric or numbered_parts) and axis is axes[0] and len(axis.cells) <= 8 and acronyms:
         return "subset" if context.metric() and context.dataset else "metric"
     return "subset"
 
@@ -172,6 +203,7 @@ def _kind_of_names(unknown: list[str], kinds: set[str], context: Context) -> str
     kind_only = any(
         re.search(rf"{re.escape(name)} (?:benchmarks|data ?sets)", context.lead)
         for name in context.datasets[:1]
+        if not context.names.catalog.lookup("dataset", name) or name.isupper()
     )
     if "dataset" not in kinds and (len(context.datasets) != 1 or kind_only):
         datasets = _share([_may_be_dataset(text, context) for text in unknown])

@@ -8,12 +8,15 @@ from msgspec.structs import replace
 
 from kgbuild.document import Cell, Table
 from kgbuild.results import vocabulary as words
+from kgbuild.results.lists import one_by_one
 from kgbuild.results.numbers import is_missing, parse_numbers
 from kgbuild.results.text import LONGEST_NAME
 
 Row = list[Cell | None]
+Part = tuple[list[Row], list[int]]  # a run of header rows, and the indexes of the rows under it
 
 _DEEPEST_HEADER = 5
+_LISTS = re.compile(r"/|@.*,")
 
 
 @dataclass
@@ -74,11 +77,10 @@ def _numeric(row: Row) -> list[Cell]:
     return [cell for cell in _filled(row) if cell.col and parse_numbers(cell.text)]
 
 
-def _split_rows(grid: list[Row], rules: tuple[int, ...]) -> list[tuple[list[Row], list[int]]]:
-    """Each run of header rows, with the indexes of the rows under it."""
+def _split_rows(grid: list[Row], rules: tuple[int, ...]) -> list[Part]:
     depth = _header_depth(grid, rules)
     first_value = min((cell.col for row in grid[depth:] for cell in _numeric(row)), default=1)
-    parts: list[tuple[list[Row], list[int]]] = [(grid[:depth], [])]
+    parts: list[Part] = [(grid[:depth], [])]
     fresh: list[Row] = []
     for index in range(depth, len(grid)):
         row = grid[index]
@@ -86,10 +88,21 @@ def _split_rows(grid: list[Row], rules: tuple[int, ...]) -> list[tuple[list[Row]
             fresh.append(row)
             continue
         if fresh:
-            parts.append((_merge_headers(parts[-1][0], fresh), []))
+            parts.append(_next_part(grid, parts[-1], fresh))
             fresh = []
         parts[-1][1].append(index)
     return parts
+
+
+def _next_part(grid: list[Row], previous: Part, fresh: list[Row]) -> Part:
+    """A title just above a header inside the table belongs to what follows."""
+    header, body = previous
+    if not body or not _is_body_row(grid[body[-1]], body[-1]) or _numeric(grid[body[-1]]):
+        return _merge_headers(header, fresh), []
+    title = body.pop()
+    if len(header) > 1 and len(_filled(header[0])) == 1 == len(_filled(grid[title])):
+        return [grid[title], *_merge_headers(header[1:], fresh)], []
+    return _merge_headers(header, fresh), [title]
 
 
 def _header_depth(grid: list[Row], rules: tuple[int, ...]) -> int:
@@ -139,6 +152,8 @@ def _is_numeric_header(grid: list[Row], index: int, first_rule: int) -> bool:
     )
     if named and (round_ or not index):
         return True
+    if round_ and index < min(first_rule, 3) and 4 * len(cells) <= len(_filled(row)):
+        return True  # a version's number among the names of versions
     under_corner = corner and corner.text and corner.row < index
     if under_corner and (index < first_rule or (index == 1 and round_)):
         return True
@@ -176,7 +191,13 @@ def _merge_headers(old: list[Row], new: list[Row]) -> list[Row]:
 
 def _stack(header: list[Row], col: int) -> tuple[Cell, ...]:
     cells = {cell.row: cell for row in header if (cell := row[col]) and cell.text}
-    return tuple(cells.values())
+    stack = list(cells.values())
+    # An innermost heading over several columns may list them: "R@1/5/10".
+    if stack and stack[-1].col and stack[-1].col_span > 1 and _LISTS.search(stack[-1].text):
+        last = stack[-1]
+        if texts := one_by_one(last.text, last.col_span):
+            stack[-1] = replace(last, text=texts[col - last.col], col=col, col_span=1)
+    return tuple(stack)
 
 
 def _holds_values(col: int, rows: list[Row]) -> bool:
@@ -203,13 +224,19 @@ def _side_by_side(headers: dict[int, tuple[Cell, ...]], rows: list[Row]) -> list
     return [range(start, end) for start, end in pairwise([*starts, len(headers)])]
 
 
+def _holds_scores(col: int, stack: tuple[Cell, ...], rows: list[Row]) -> bool:
+    """Numbers in the first column mostly label the rows, but a lone row needs no label."""
+    lone = len(rows) == 1 and (cell := rows[0][col]) and "." in cell.text
+    return bool(lone) or any(words.METRIC.search(cell.text) for cell in stack)
+
+
 def _block(
     grid: list[Row], body: list[int], headers: dict[int, tuple[Cell, ...]], rules: tuple[int, ...]
 ) -> Block:
     rows = [grid[index] for index in body if _numeric(grid[index])]
     first = min(headers)
     values = [col for col in headers if _holds_values(col, rows)]
-    if first in values and not any(words.METRIC.search(cell.text) for cell in headers[first]):
+    if first in values and not _holds_scores(first, headers[first], rows):
         values.remove(first)
     block = Block(headers, [col for col in headers if col not in values], values)
     groups: tuple[Cell, ...] = ()
@@ -249,14 +276,24 @@ def _fill_labels(block: Block) -> None:
         if col > min(block.value_columns, default=0) or any(map(words.TICK.fullmatch, texts)):
             break
         outermost = col == block.label_columns[0]
+        # Where most bands are written so, no label is lost.
+        by_design = sum(_only_top_has_label(lines, col) for lines in bands.values()) > 1
         for lines in bands.values():
             written = {line.labels[col] for line in lines if col in line.labels}
             above = next(iter(written)) if len(written) == 1 and outermost else None
             for line in lines:
                 if col in line.labels:
                     above = line.labels[col]
-                elif above and _goes_on(line) and (outermost or _is_method_column(block, col)):
+                elif (
+                    above
+                    and (by_design or _goes_on(line))
+                    and (outermost or _is_method_column(block, col))
+                ):
                     line.labels = dict(sorted({**line.labels, col: above}.items()))
+
+
+def _only_top_has_label(lines: list[Line], col: int) -> bool:
+    return len(lines) > 1 and [line for line in lines if col in line.labels] == lines[:1]
 
 
 def _goes_on(line: Line) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from kgbuild.result import Reading
 from kgbuild.results import vocabulary as words
-from kgbuild.results.coinage import GENERIC, title_name
+from kgbuild.results.coinage import COINED_WORD, GENERIC, title_name
 from kgbuild.results.context import Context, dominant
 from kgbuild.results.entries import Entry
 from kgbuild.results.numbers import parse_size
@@ -71,7 +71,8 @@ def name_methods(entries: list[Entry], context: Context, own: Sequence[str]) -> 
             if base and in_billions and parse_size(entry.size) and not parse_size(base):
                 base = f"{base} {entry.size}"
             names.append(base)
-    for entry, name in zip(entries, _tell_apart(entries, names), strict=True):
+    names = _tell_apart(entries, _with_marks(entries, names, context))
+    for entry, name in zip(entries, names, strict=True):
         for reading in entry.readings:
             reading.method_text = entry.name or None
             reading.method = _with_addition(name, reading, own)
@@ -141,7 +142,21 @@ def _salient_method(context: Context) -> str | None:
         hits = context.names.find("method", text)
         if name := dominant([hit for hit in hits if re.search(r"\w[A-Z]", hit.text)]):
             return name
-    return context.paper.salient("method")
+    return context.paper.salient("method") or _coined_in_caption(context)
+
+
+def _coined_in_caption(context: Context) -> str | None:
+    """The caption's one coined name that is of nothing else: "Effect of TCM's components"."""
+    names = {
+        name
+        for name in COINED_WORD.findall(context.lead)
+        if name in context.paragraphs
+        and not GENERIC.fullmatch(name)
+        and not any(name in other for other in (*context.datasets, *context.metrics))
+        and not (context.names.may_be_dataset(name) or context.names.is_metric(name))
+        and not context.names.catalog.lookup("task", name)
+    }
+    return names.pop() if len(names) == 1 else None
 
 
 def _cited_name(entry: Entry, paper: Paper) -> str | None:
@@ -151,6 +166,22 @@ def _cited_name(entry: Entry, paper: Paper) -> str | None:
             if reference.key == entry.citations[0] and reference.authors:
                 return cite(reference.authors, reference.year)
     return None
+
+
+def _with_marks(
+    entries: list[Entry], names: list[str | None], context: Context
+) -> list[str | None]:
+    """A star is part of a name where the prose writes it too, or a namesake has none."""
+    plain = {(e.name, e.readings[0].role) for e in entries if not e.marks}
+    marked = []
+    for entry, name in zip(entries, names, strict=True):
+        marks = "".join(mark for mark in entry.marks.replace("∗", "*") if mark in "*†‡")
+        apart = marks and (
+            (entry.name, entry.readings[0].role) in plain
+            or f"{entry.name}{marks}" in context.paper.text
+        )
+        marked.append(f"{name}{marks}" if name and apart else name)
+    return marked
 
 
 def _tell_apart(entries: list[Entry], names: list[str | None]) -> list[str | None]:

@@ -8,6 +8,7 @@ from kgbuild.results.axes import Axis, Places
 from kgbuild.results.context import Context
 
 _CUTOFF = re.compile(r"(?:@ ?|(?:[kKnN]|t?IoU) ?= ?)?(\d*\.?\d+%?|L)")
+_RANK = re.compile(r"[rR] ?= ?(\d+)")
 _OPEN_CUTOFF = re.compile(r" ?@ ?(?:[kKnN]|t?IoU)?$|(?<=-)[kKnN]$")
 _FAMILY = re.compile(r"(?i)(rouge|bleu|rank|top)-?|hits?|recall|precision|ndcg|m?ap|cmc|pass")
 _SHAPED_AP = re.compile(r"(m?AP) ?(b|bb|b?box|m|mk|mask)(?: ?(50|75|[SML]))?")
@@ -16,6 +17,8 @@ _SHAPED_AP = re.compile(r"(m?AP) ?(b|bb|b?box|m|mk|mask)(?: ?(50|75|[SML]))?")
 def numbered_metric(places: Places, corner: str, context: Context) -> tuple[Cell, str] | None:
     """The heading that is only a metric's number, and the whole name: "5" under "Recall@K"."""
     for axis, cell in places:
+        if (rank := _RANK.fullmatch(cell.text)) and _is_about_ranks(axis, context):
+            return cell, f"Rank-{rank[1]}"
         if not (cutoff := _CUTOFF.fullmatch(cell.text)):
             continue
         headings = [axis.heading, *(other.text for _, other in places), corner]
@@ -29,6 +32,11 @@ def numbered_metric(places: Places, corner: str, context: Context) -> tuple[Cell
             if cell.text[0] == "@" or family != metric or (known and named):
                 return cell, f"{family}@{cutoff[1]}"
     return None
+
+
+def _is_about_ranks(axis: Axis, context: Context) -> bool:
+    """In retrieval, "r = 5" stands beside the mAP. Elsewhere it may be a radius or a ratio."""
+    return any(cell.text.startswith("mAP") for cell in axis.cells) or "rank r" in context.caption
 
 
 def stack_metrics(outer: str, inner: str | None) -> str:

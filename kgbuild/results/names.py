@@ -35,7 +35,7 @@ _NOT_A_NAME = re.compile(
     r"|Evaluation|Validation|Large-[Ss]cale|Open|OOD|Multiple|Various|Source|Target)(?: |$))+"
 )
 _UNIT = re.compile(
-    r"[(\[] ?(?:in )?(?:%|dB|[mc]?m|°|×? ?10[-^⁻\d²³⁴]*|) ?[)\]]|(?<!\d)(?<!\d )%|\(?± ?(?i:std"
+    r"[(\[] ?(?:in )?(?:%|dB|[mc]?m|°|K|×? ?10[-^⁻\d²³⁴]*|) ?[)\]]|(?<!\d)(?<!\d )%|\(?± ?(?i:std"
     r"|s\.?d|s\.?e)\w*\.?\)?"
 )
 _COUNTS = re.compile(r"\((?:[\d.,]+[kKM] ?/? ?)+\)")
@@ -46,7 +46,8 @@ _PRETRAINING = re.compile(
 )
 _TRAINING = re.compile(r"(?:train|tun|transferr?)(?:ed|ing) (?:\w+ ){1,3}$|from $", re.IGNORECASE)
 _USED_AS_SOURCE = re.compile(
-    r"(?i)[- ](?:pre-? ?train|→|init|features|weights|(?:data ?set )?for (?:pre-?)?training[.,])"
+    r"(?i)[- ](?:pre-? ?train|→|init|features|weights"
+    r"|(?:data ?set )?for (?:pre-?)?training(?! and))"
 )
 _VERSION = re.compile(
     r"(?: [A-Z]{2,6}(?= (?:19|20)))?[- ]?(?:(?:19|20)\d\d|['’]\d\d|[vV]\.? ?\d(?:\.\d)?|\d\.\d)"
@@ -69,6 +70,7 @@ _CAPITAL_BEFORE = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+ $")  # the tail of a long
 _ABBREVIATED = re.compile(r" \(([A-Z][\w-]{1,9})[),;]")
 _WITH_METRIC = re.compile(r"([\w+.-]*[\w+](?: \d+)?)-? ?\(([^()]+)\)")
 _LIKE_A_DATASET = re.compile(r"[A-Z][\w-]+(?:QA|[- ]?Bench|Eval)|[\w-]+(?:MNIST|CIFAR)[\w-]*")
+_SPLIT_ASIDE = re.compile(r"(?i)\((?:train|test|val|dev)\w*\)")
 _NOTICED = 0.02
 _FILLER = re.compile(r"(?i)\b(?:results?|on|the|data ?set|benchmark)\b")
 
@@ -105,13 +107,18 @@ def bare_name(name: str) -> str:
     return re.sub(r"^[Tt]he | (?:data ?sets?|benchmarks?|corpus|database|task)$", "", name)
 
 
+def singular(metric: str) -> str:
+    """For an acronym in prose: "the WERs". In "APs", the s stands for small."""
+    return re.sub(r"(?:(?<=[A-Z]{3})|(?<=IoU))s$", "", metric)
+
+
 def find_metrics(text: str) -> list[Found]:
     found: list[Found] = []
     for match in words.METRIC.finditer(text):
         floor = max(match.start() - 40, found[-1].end if found else 0)
         kind = words.METRIC_KIND.search(text, floor, match.start())
         start = kind.start() if kind else match.start()
-        wording = text[start : match.end()].replace(")", "")
+        wording = singular(text[start : match.end()].replace(")", ""))
         found.append(Found(start, match.end(), wording, fold("metric", wording)))
     return found
 
@@ -332,11 +339,11 @@ class Names:
             rest = re.sub(
                 r"(?i)\b(?:(?:sub)?set|split)\b|\bon\b", "", words.SPLITS[split].sub(" ", rest)
             )
-            rest = tidy(rest).strip("-. ")
+            rest = tidy(_SPLIT_ASIDE.sub("", rest)).strip("-. ")  # "NLL test (train)"
         dataset = task = None
-        if not _is_metric_name(rest):
+        if not is_metric_name(rest):
             dataset, rest = self._cut_dataset(rest)
-        if words.METRIC.search(rest) or _is_metric_name(rest):
+        if words.METRIC.search(rest) or is_metric_name(rest):
             return Wording(rest, dataset, None, split, setting, higher)
         entry = self.catalog.entry("task", rest) if rest else None
         if entry and entry.well_known:
@@ -376,14 +383,14 @@ class Names:
 
     def _is_measured_on(self, name: str, metric: str) -> bool:
         """For a label such as "MBPP (pass@1)" or "MATH accuracy"."""
-        if not _is_metric_name(metric) or self.is_method(name):
+        if not is_metric_name(metric) or self.is_method(name):
             return False
         coined = len(name) > 3 and re.search(r"\w[A-Z]", name)
         known = self.is_dataset(name) or (coined and self.may_be_dataset(name))
         return bool(known) and self.could_name_dataset(name)
 
 
-def _is_metric_name(text: str) -> bool:
+def is_metric_name(text: str) -> bool:
     return bool(words.METRIC.fullmatch(text) or words.METRIC_HEADING.fullmatch(text))
 
 

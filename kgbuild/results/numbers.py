@@ -9,7 +9,7 @@ class Number(NamedTuple):
     value: float
     decimals: int
     spread: float | None = None
-    aside: float | None = None  # an unsigned number in brackets: a deviation or a second score
+    aside: float | None = None  # an unsigned number after it: a deviation or a second score
     unit: str = ""  # anything but %: "M", "ms", "×"
     sign: str = ""
     part: int = 0  # its place in "45.2/49.7"
@@ -24,14 +24,15 @@ _SCORE = re.compile(
     (?:\ ?[(\[]?\ ?(?:±|\+/?-)\ ?(?P<spread>{_DIGITS})(?:[eE]-\d\d?)?\ ?%?\ ?[)\]]?)?
     (?:\ ?\(\ ?(?P<aside>{_DIGITS})\ ?%?\ ?\))?
     (?:\ ?[(\[][^()\[\]]*[)\]]|\ ?[+↑↓▲▼]\ ?(?:[\d.]+%?)?|\ ?-\d*\.\d+%?
-      |\ (?P<small>\d*\.\d+(?:e-\d)?)%?)*
+      |\ (?P<small>\d*\.\d+(?:e-\d)?|(?<=\d{{3}}\ )\d+)\ ?%?)*
     (?:\ ?[a-d])?""",
     re.VERBOSE,
 )
 # A subscript that was run into its score: 93.5₀.₂ arrives as "93.50.2".
-_FUSED = re.compile(r"(\d+\.\d+)\d\.\d+")
+_FUSED = re.compile(r"^(\d*)\.(\d+)\.(\d+)(?![.\d])%?")
+_POWER = re.compile(r"(?:( ?[·⋅×x] ?)|(?<![\d.]))10(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2})")
 _SEPARATOR = re.compile(r"(?<!\+)[/|;](?![^(]*\))|(?<=\d), (?![^(\[]*[)\]])")
-_NOTE = re.compile(r"(?<=[\d%])(?<!10)[⁰¹²³⁴⁵⁶⁷⁸⁹]+")  # a footnote's number
+_NOTE = re.compile(r"(?<=[\d%])[⁰¹²³⁴⁵⁶⁷⁸⁹]+")  # a footnote's number
 _MISSING = re.compile(r"[-.?/ ]*|n\.?/?a\.?|oo[mt]|nan|n/r", re.IGNORECASE)
 _SIZE = re.compile(r"(?<![\w.])(?:(\d+) ?[x×] ?)?(\d{1,3}(?:\.\d+)?) ?([KMB]|b|[mb]illion)\b")
 SCALES = {"k": 1e3, "m": 1e6, "b": 1e9, "g": 1e9, "t": 1e12}
@@ -49,7 +50,8 @@ def parse_numbers(text: str) -> tuple[Number, ...]:
     if len(text) > _LONGEST_CELL:
         return ()
     numbers = []
-    for index, part in enumerate(_SEPARATOR.split(_NOTE.sub("", text).translate(_PLAIN))):
+    plain = _NOTE.sub("", _POWER.sub(_as_exponent, text)).translate(_PLAIN)
+    for index, part in enumerate(_SEPARATOR.split(plain)):
         if number := _parse_part(part.strip(), index):
             numbers.append(number)
         elif not is_missing(part):
@@ -71,24 +73,40 @@ def parse_size(text: str) -> float | None:
 
 
 def _parse_part(text: str, index: int) -> Number | None:
-    if fused := _FUSED.fullmatch(text):
-        text = fused[1]
-    match = _SCORE.fullmatch(text)
+    match = _SCORE.fullmatch(_FUSED.sub(_parted, text))
     if not match:
         return None
     digits = _plain_digits(match["digits"])
     if match["small"] and float(match["small"]) > float(digits) * 0.7:
         return None  # two scores in one cell, and nothing to say which belongs to the column
+    aside = match["aside"] or match["small"]
     power = re.sub(r" ?[×x] ?10", "e", match["power"] or "")
     return Number(
         value=float(("-" if match["sign"] == "-" else "") + digits + power),
         decimals=len(digits.partition(".")[2]),
         spread=float(_plain_digits(match["spread"])) if match["spread"] and not power else None,
-        aside=float(_plain_digits(match["aside"])) if match["aside"] else None,
+        aside=float(_plain_digits(aside)) if aside else None,
         unit=match["unit"] or "",
         sign=match["sign"],
         part=index,
     )
+
+
+def _parted(fused: re.Match[str]) -> str:
+    """The second number is the smaller, and mostly has one digit before its point."""
+    whole, middle, decimals = fused.groups()
+    if len(middle) - 2 == len(decimals) > 1:
+        return f"{whole}.{middle[:-2]} ({middle[-2:]}.{decimals})"
+    second = f"{middle[-1]}.{decimals}"
+    # With as many decimals in the middle, the second may have lost its zero: "8.69.13".
+    limit = float(whole or 0) / 2 if len(middle) == len(decimals) else float(whole or 0)
+    if len(middle) > 1 and whole and float(second) < limit + 1:
+        return f"{whole}.{middle[:-1]} ({second})"
+    return f"{whole}.{middle} (.{decimals})" if len(decimals) > 1 else fused[0]
+
+
+def _as_exponent(power: re.Match[str]) -> str:
+    return ("e" if power[1] else "1e") + power[2].translate(_PLAIN)
 
 
 def _plain_digits(digits: str) -> str:

@@ -3,13 +3,14 @@
 import re
 from collections import defaultdict
 from functools import cached_property
+from os.path import commonprefix
 
 from kgbuild.document import Document, Table
 from kgbuild.extraction import EntityType, Extraction
 from kgbuild.link.catalog import Catalog
 from kgbuild.results import vocabulary as words
 from kgbuild.results.names import Found, Names, bare_name, find_metrics
-from kgbuild.results.text import LONGEST_NAME, sentences
+from kgbuild.results.text import LONGEST_NAME, sentences, squeeze
 from kgbuild.results.usage import suggests_dataset, suggests_metric
 
 TABLE_REFERENCE = re.compile(
@@ -17,8 +18,9 @@ TABLE_REFERENCE = re.compile(
 )
 _ABOUT_EXPERIMENTS = re.compile(r"(?i)experiment|evaluat|result|data|metric|set-?up|benchmark")
 _NOT_A_METRIC = re.compile(
-    r"(?i)standard errors?|errors? (?:bars?|analysis|propagation)|(?:half|mixed|full"
-    r"|-bit)[- ]precision"
+    r"(?i)standard errors?|(?:half|mixed|full|-bit)[- ]precision"
+    r"|errors? (?:bars?|analysis|propagation|gradients?|ranges?|margins?|types?|correction"
+    r"|detection)"
     r"|recall(?= that| positions| points)|accuracy(?= in terms of|,? measured)"
     r"|(?:log-likelihood|MSE|IoU|Dice)(?= (?:re-?ranking|objective|loss function|threshold))"
 )
@@ -76,6 +78,27 @@ class Paper:
             citing += [s for at, s in sentences(paragraph) if at <= offset - start][-1:]
         return citing, "\n".join(dict.fromkeys(paragraphs))
 
+    @cached_property
+    def _shared_captions(self) -> dict[str, str]:
+        """For each table with sub-captions, by number, how the captions of all its parts begin."""
+        parts = defaultdict(set)
+        for table in self.document.tables:
+            parts[table.number].add(table.caption)
+        return {
+            number: commonprefix(list(captions))  # noqa: RUF071  (these are no paths)
+            for number, captions in parts.items()
+            if number and len(captions) > 1
+        }
+
+    def sub_caption(self, table: Table) -> str:
+        """What the caption says of this part of a table alone."""
+        shared = self._shared_captions.get(table.number, "")
+        if shared.count(" ") < 2:
+            return ""
+        # Sub-captions may begin alike, so a near full stop is the likelier seam.
+        seam = shared.rfind(". ", max(0, len(shared) - 40)) + 1 or shared.rfind(" ") + 1
+        return table.caption[seam:].strip()
+
     def home_section(self, table: Table) -> int | None:
         """Where a table is discussed. It may have floated to another section."""
         citing = [index for index, _ in self._citing.get(table.number, [])]
@@ -97,6 +120,12 @@ class Paper:
 
     def section_text(self, index: int | None) -> str:
         return "" if index is None else self.document.sections[index].text[:_RUN_UP]
+
+    @cached_property
+    def cited_names(self) -> set[str]:
+        """The names with which the titles of the references open ("Fern: ..."), squeezed."""
+        titles = (reference.title or "" for reference in self.document.references)
+        return {squeeze(title.partition(":")[0]) for title in titles if ":" in title[:30]} - {""}
 
     @cached_property
     def experiments(self) -> str:

@@ -1,5 +1,6 @@
 """Check the names that were taken from the prose against the scores that the tables state."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from statistics import median
@@ -8,11 +9,18 @@ from kgbuild.extraction import EntityType
 from kgbuild.link.fold import fold
 from kgbuild.result import Reading
 
+_IS_A_SHARE = re.compile(r"(?i)accura|f-?1|precision|recall|map|iou|auc|bleu|rouge|rate|normali")
+
 
 def drop_implausible_guesses(readings: list[Reading]) -> None:
     """A table whose scores are far from the others under a guessed name measures another thing."""
     named = [reading for reading in readings if reading.metric_text]
     other_metric = _far_tables(named, "metric", lambda r: fold("metric", r.metric_text or ""), 5)
+    other_metric |= {
+        reading.table_id
+        for reading in named
+        if reading.value > 100 and _IS_A_SHARE.search(reading.metric_text or "")
+    }
     other_dataset = _far_tables(
         [reading for reading in named if reading.dataset_text and not reading.subset],
         "dataset",

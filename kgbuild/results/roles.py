@@ -5,15 +5,12 @@ from collections import defaultdict
 
 from kgbuild.result import Reading, Role
 from kgbuild.results import vocabulary as words
+from kgbuild.results.ablations import find_studies, in_ablation_group, lacks_a_part
 from kgbuild.results.context import Context
 from kgbuild.results.entries import Entry
-from kgbuild.results.ownership import ReadTable, is_described, is_marked_own, is_reproduced
+from kgbuild.results.ownership import ReadTable, additions, is_marked_own, is_reproduced
 from kgbuild.results.text import sentences, squeeze, tidy
 
-_VARIATION = re.compile(
-    r"(?i)\b(?:different|various|varied|variants)\b(?! (?:\w+ )?"
-    r"(?:method|model|approach|algorithm|data|bench|system|task|categor|class|lang|metric|split))"
-)
 _ALL_RERUN = re.compile(
     r"(?i)\b(?:all|every|the) (?:\w+ ){0,2}(?:baselines|methods|models|results|benchmarks"
     r"|numbers)\b"
@@ -22,7 +19,9 @@ _ALL_RERUN = re.compile(
     r"|\bwe re-?(?:produce|implement|run|ran|train|evaluate)\w* (?:all|the baselines)"
 )
 _STRATEGY = re.compile(r"(?i)random|majority")  # in an ablation, a variant and not a trivial rival
-_YARDSTICK = re.compile(r"(?i)(?:humans?|oracle|chance|upper.bound|sota|previous)(?![\w-])")
+_YARDSTICK = re.compile(
+    r"(?i)(?:humans?|oracle|chance|upper.bound|sota|previous|optimal$)(?![\w-])"
+)
 _ASIDE = re.compile(r" ?\(.*")
 _LIKELY = 0.5
 _CONVINCING = 0.8  # needed by a row that lacks the name of the paper's method
@@ -30,7 +29,7 @@ _UNLIKELY = 0.3
 
 
 def assign_roles(tables: list[ReadTable], chances: list[float], own: list[str]) -> None:
-    """Fill in `role` and `ablation`. `chances` says of each entry how likely it is to be own."""
+    """Fill in `role`, `own_chance` and `ablation`. `chances` has one for each entry."""
     entries = [entry for table in tables for entry in table.entries]
     chance = _agree_across_tables(dict(zip(entries, chances, strict=True)))
     rivals = {
@@ -38,23 +37,26 @@ def assign_roles(tables: list[ReadTable], chances: list[float], own: list[str]) 
         for table in tables
         for entry in table.entries
         if chance[entry] < _UNLIKELY
-        and (entry.is_cited or _is_cited_in_prose(entry, table.context))
+        and (entry.is_cited or _is_cited_elsewhere(entry, table.context))
     }
-    for table in tables:
-        varies = _is_ablation_table(table, rivals)
+    for table, varies in zip(tables, find_studies(tables, rivals), strict=True):
         all_rerun = _all_rerun(table.context)
         some_reported = any(_is_reported(entry) for entry in table.entries)
-        own_entries = _own_entries(table, chance, own, rivals, varies)
+        our_runs = _our_runs_of_rivals(table, own, rivals)
+        others = our_runs if varies else our_runs | _starting_points(table, own)
+        own_entries = _own_entries(table, chance, own, rivals, varies) - others
         for entry in table.entries:
-            rerun = is_reproduced(entry, table.context) or (some_reported and entry.summary)
+            said = entry in our_runs or is_reproduced(entry, table.context)
+            rerun = said or (some_reported and entry.summary)
             role: Role = (
                 "reproduced" if (rerun or all_rerun) and not _is_reported(entry) else "quoted"
             )
             is_own = entry in own_entries
             for reading in entry.readings:
                 reading.role = "own" if is_own else role
+                reading.own_chance = round(chance[entry], 2)
                 reading.ablation = is_own and (
-                    varies or _lacks_a_part(entry) or _in_ablation_group(entry)
+                    varies or lacks_a_part(entry) or in_ablation_group(entry)
                 )
                 _apply_addition(reading, own, varies)
     _share_reruns(tables)
@@ -100,7 +102,7 @@ def _own_entries(
         if entry.extends and not named and among_rivals:
             likely = base in found  # "with dropout" under another's method is that method's
         likely = likely and (named or not _YARDSTICK.match(entry.name))
-        plain = plain or (not rival and _in_ablation_group(entry))
+        plain = plain or (not rival and in_ablation_group(entry))
         if likely or plain or entry.unnamed or is_marked_own(entry, table.context):
             found.add(entry)
         own_so_far = index <= last_cited or (own_so_far and entry in found)
@@ -121,9 +123,36 @@ def _agree_across_tables(chance: dict[Entry, float]) -> dict[Entry, float]:
     }
 
 
-def _is_cited_in_prose(entry: Entry, context: Context) -> bool:
+def _is_cited_elsewhere(entry: Entry, context: Context) -> bool:
+    """In the prose, or by a reference whose title opens with its name."""
     cues = context.names.cues(entry.name)
-    return cues["cited"] > cues["mentions"] / 3 and not entry.name.islower()
+    in_prose = cues["cited"] > cues["mentions"] / 3 and not entry.name.islower()
+    return in_prose or squeeze(entry.name) in context.paper.cited_names
+
+
+def _our_runs_of_rivals(table: ReadTable, own: list[str], rivals: set[str]) -> set[Entry]:
+    """Beside the method's own row, "BERT (ours)" is the authors' run of a baseline."""
+    if not any(_bears_name(entry, own) for entry in table.entries):
+        return set()
+    return {
+        entry
+        for entry in table.entries
+        if is_marked_own(entry, table.context)
+        and not _bears_name(entry, own)
+        and (name := squeeze(words.OWN.sub("", entry.name)))
+        and name in rivals
+    }
+
+
+def _starting_points(table: ReadTable, own: list[str]) -> set[Entry]:
+    """Beside "BERT + X", where X is the paper's method, "BERT" is a baseline."""
+    return {
+        entry
+        for entry, extended in additions(table.entries).items()
+        if any(_bears_name(other, own) for other in extended)
+        and not any(squeeze(name) in squeeze(entry.name) for name in own)
+        and not is_marked_own(entry, table.context)
+    }
 
 
 def _bears_name(entry: Entry, own: list[str]) -> bool:
@@ -131,16 +160,6 @@ def _bears_name(entry: Entry, own: list[str]) -> bool:
         re.search(rf"(?:^|\+ ?|w/ ?){re.escape(name)}(?![a-z])", entry.name) or name in entry.group
         for name in own[:1]
     )
-
-
-def _lacks_a_part(entry: Entry) -> bool:
-    """Leaving out extra data or an ensemble is a setting of the whole method."""
-    removal = words.REMOVAL.search(entry.name)
-    return bool(removal and not words.SETTING.search(entry.name, removal.start()))
-
-
-def _in_ablation_group(entry: Entry) -> bool:
-    return "ablation" in entry.group.lower()
 
 
 def _is_reported(entry: Entry) -> bool:
@@ -154,25 +173,9 @@ def _apply_addition(reading: Reading, own: list[str], varies: bool) -> None:
         addition = words.ADDITION.fullmatch(heading)
         if addition and (words.OWN.search(heading) or any(name in heading for name in own)):
             reading.role = "reproduced" if addition[1] else "own"
+            reading.own_chance = float(not addition[1])
             reading.ablation = varies and not addition[1]
             reading.setting = tidy((reading.setting or "").replace(heading, "")) or None
-
-
-def _is_ablation_table(table: ReadTable, rivals: set[str]) -> bool:
-    """`rivals` are the names of the methods that the paper compares itself with."""
-    context, entries = table.context, table.entries
-    others = {entry.stem for entry in entries if entry.is_cited or squeeze(entry.name) in rivals}
-    if len(others) > max(2, len(entries) / 3) or (others and words.COMPARISON.search(context.lead)):
-        return False
-    if words.ABLATION.search(context.lead):
-        return True
-    if len(others) > 1 or len(entries) < 2 or words.COMPARISON.search(context.lead):
-        return False
-    varied = _VARIATION.search(context.lead) or all(e.unnamed and not e.size for e in entries)
-    ticked = sum(entry.ticked for entry in entries) > 1 and len({e.stem for e in entries}) < 3
-    # Rows that describe rather than name, and of which none is marked as ours, vary one method.
-    described = not others and all(is_described(entry, context) for entry in entries)
-    return bool(varied or ticked or described or any(map(words.ABLATION.search, context.headings)))
 
 
 def _all_rerun(context: Context) -> bool:

@@ -13,11 +13,12 @@ from kgbuild.results.entries import Entry, new_entry, read_size
 from kgbuild.results.facts import FactReader, Facts
 from kgbuild.results.kinds import read_axes
 from kgbuild.results.layout import Block, Line, read_layout
+from kgbuild.results.names import find_metrics
 from kgbuild.results.numbers import Number, count_parts, parse_numbers
 
 _DEVIATION = re.compile(r"(?i)deviation|\bstd|standard error|variance|confidence|\bs\.?d\b|±")
 
-_TWO_METRICS = re.compile(r"(.+) \((.+)\)")
+_TWO_METRICS = re.compile(r"(.+) \(?([^ ()]+(?: [^ ()]+)?(?=\))|[^ ()]+)\)?")
 
 
 def read_entries(context: Context, own: list[str]) -> list[Entry]:
@@ -33,7 +34,7 @@ def read_entries(context: Context, own: list[str]) -> list[Entry]:
 
 
 def _is_score_column(block: Block, col: int, context: Context) -> bool:
-    cells = [line.values[col] for line in block.lines if col in line.values]
+    cells = [line.values[col] for line in _score_lines(block) if col in line.values]
     numbers = [parse_numbers(cell.text)[0] for cell in cells]
     headers = [cell.text for cell in block.headers[col]]
     if 2 * sum(not _may_be_score(number) for number in numbers) >= len(numbers):
@@ -42,8 +43,7 @@ def _is_score_column(block: Block, col: int, context: Context) -> bool:
     if whole and all(1980 <= number.value <= 2040 for number in numbers):
         return False
     if headers and is_not_a_score(headers[-1]) and not _is_name(headers[-1], context):
-        letter = len(headers[-1]) == 1 and headers[-1].isascii() and headers[-1].isupper()
-        return letter and not whole
+        return bool(words.COUNT_OR_SCORE.fullmatch(headers[-1])) and not whole
     if any(context.names.describe(text).metric for text in headers):
         return not any(words.DIFFERENCE.fullmatch(text) for text in headers)
     # "Number of labels" over 250 and 4000 heads scores; "Time" over "train" and "test" does not.
@@ -59,6 +59,17 @@ def _is_score_column(block: Block, col: int, context: Context) -> bool:
         c for line in block.lines for c, cell in line.values.items() if "." in cell.text
     )
     return 2 * max(decimals.values(), default=0) <= len(block.lines) or len(block.lines) == 1
+
+
+def _score_lines(block: Block) -> list[Line]:
+    """In a short table with the methods across, the rows of sizes and times may be the most."""
+    if len(block.lines) > 6:
+        return block.lines
+    return [
+        line
+        for line in block.lines
+        if not any(words.COST_OR_SIZE.match(cell.text) for cell in line.labels.values())
+    ]
 
 
 def _may_be_score(number: Number) -> bool:
@@ -167,8 +178,7 @@ def _is_not_a_score_line(line: Line, method: Axis | None) -> bool:
         return True
     if method and method.place == "label":
         return any(
-            words.COST.fullmatch(text)
-            or words.SIZE.fullmatch(text)
+            words.COST_OR_SIZE.fullmatch(text)
             or re.search(r"^# ?[A-Za-z]{2}|\b(?:settings|hyper-?parameters?) \(", text)
             for text in (cell.text for cell in line.labels.values() if cell.col <= method.index)
         )
@@ -192,11 +202,13 @@ def _relate_columns(line: list[Reading]) -> None:
         twin = headings[reading.column_headers] > 1
         if "metric" in reading.inferred and (twin or reading.metric_text in stated):
             reading.metric_text = None
+        if not reading.subset or len(means) != 1:
+            continue
         guessed = not reading.metric_text or "metric" in reading.inferred
         captioned = reading.metric_text in stated and not words.METRIC.search(
             " ".join((*reading.column_headers, *reading.row_headers))
         )
-        if reading.subset and (guessed or (captioned and classes > 2)) and len(means) == 1:
+        if guessed or (captioned and classes > 2):
             reading.metric_text = means[0]  # the classes beside "mAP" hold their AP
 
 
@@ -204,8 +216,8 @@ def _cell_readings(
     cell: Cell, places: Places, reader: FactReader, context: Context
 ) -> list[Reading]:
     numbers, parts = parse_numbers(cell.text), count_parts(cell.text)
-    if numbers[0].aside is not None and _names_two_metrics(reader.read(places, 0, 1)):
-        first, parts = numbers[0], 2  # "24.7 (7.8)" under "Top-1 (Top-5)"
+    if parts == 1 and _has_second_score(numbers[0], places, reader, context):
+        first, parts = numbers[0], 2
         numbers = (first._replace(aside=None), Number(first.aside or 0, first.decimals, part=1))
     readings = []
     for number in filter(_may_be_score, numbers):
@@ -233,9 +245,16 @@ def _cell_readings(
     return readings
 
 
-def _names_two_metrics(facts: Facts) -> bool:
-    both = _TWO_METRICS.fullmatch(facts.metric or "")
-    return bool(both and all(map(words.METRIC.fullmatch, both.groups())))
+def _has_second_score(number: Number, places: Places, reader: FactReader, context: Context) -> bool:
+    """As has "24.7 (7.8)" under "Top-1 (Top-5)", or "32.9 0.961" in a table of PSNR and SSIM."""
+    if number.aside is None:
+        return False
+    if metric := reader.read(places, 0, 1).metric:
+        both = _TWO_METRICS.fullmatch(metric)
+        named = both and all(map(words.METRIC.fullmatch, both.groups()))
+        return bool(named) and len(find_metrics(metric)) == 2
+    # A deviation has no more decimals than its score.
+    return len(context.metrics) == 2 and round(number.aside, number.decimals) != number.aside
 
 
 def _spread(number: Number, facts: Facts, context: Context) -> float | None:

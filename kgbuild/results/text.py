@@ -5,8 +5,10 @@ import re
 LONGEST_NAME = 300  # characters that are read of a cell, a heading or a title
 
 _SENTENCE_END = re.compile(
-    r"[.!?](?<!\bal\.)(?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)(?<![TF][ai][bg]\.) (?=[A-Z(*†‡])|\n"
+    r"[.!?](?<!\bal\.)(?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)(?<![TF][ai][bg]\.) "
+    r"(?=[A-Z(*†‡]|denotes|indicates|means|represents)|\n"
 )
+_ADDRESS = re.compile(r"(?:https?://|www\.)\S*[\w/]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]")
 _GAPS = re.compile(r"[(\[][ ,;]{0,9}[)\]]|(?<=[(\[])[ ,;]+|[ ,;]{1,9}(?=[)\]])")
 
@@ -16,6 +18,11 @@ def sentences(text: str) -> list[tuple[int, str]]:
     ends = [match.end() for match in _SENTENCE_END.finditer(text)]
     spans = zip([0, *ends], [*ends, len(text)], strict=True)
     return [(start, text[start:end].rstrip()) for start, end in spans if text[start:end].strip()]
+
+
+def without_addresses(text: str) -> str:
+    """A word in a URL names nothing."""
+    return _ADDRESS.sub("", text)
 
 
 def squeeze(text: str) -> str:

@@ -14,28 +14,31 @@ _METRIC_KINDS: Final = r"""
     (?:top_\d+|rank_\d+|macro|micro|mean|average[d]?|avg\.?|weighted|overall|balanced|median|
     word|character|phone(?:me)?|equal|classification|absolute|squared?|root|relative|pixel|
     joint|goal|execution|(?:un)?labell?ed|normali[sz]ed|angular|end_point|box|mask|frame|
-    video|reconstruction|locali[sz]ation|position|rotation|translation|calibration|reprojection)_
+    negative|human|video|reconstruction|locali[sz]ation|position|rotation|translation|calibration|reprojection)_
     """
 _METRIC_NAMES: Final = r"""
     accurac(?:y|ies)|[mb]?accu?\.?|error_rates?|errors?|err\.|precision|recall|f_(?:1|
     0\.5)(?:_(?:score|measure)s?)?|f_(?:score|measure)s?|(?:sacre)?bleu|rouge(?:_(?:l|su4))?|
     meteor|spider(?-i:(?<=Er))|moda|modp|mof|au_roc|au_pr|cider(?:_d)?|chrf|bertscore|bleurt|
-    perplexit(?:y|ies)|ppl|psnr|(?:ms_)?ssim|lpips|niqe|[sr]?fid|fvd|inception_scores?|
-    [mc]?iou|jaccard|dice|dsc|(?:roc_|pr_)?auc(?:_(?:roc|pr))?|auroc|auprc?|mrr|n?dcg|
+    perplexit(?:y|ies)|ppl|psnrs?|(?:ms_)?ssims?|lpips|niqe|[srv]?fids?|fvd|inception_scores?|
+    [se][-\x20]measures?|minp|mpvpe|eao|klcc|fsim|log_loss|csig|covl|cbak|aupro|rrse|fkgl|anls|
+    codebleu|amot[ap]|miss_rates?|corloc|aepe|i(?:rmse|mae)|r_prec(?:ision)?|[mo]acc|m(?:prec|rec)|
+    (?:tar|[am]r|r\d+)(?=_@)|(?-i:DISTS)|
+    [mco]?ious?|jaccard|m?dice|m?dsc|(?:roc_|pr_)?auc(?:_(?:roc|pr))?|auroc|auprc?|mrr|n?dcg|
     hits?(?=_@)|hit_(?:rate|ratio)|pass(?=_@)|me?dr|mnr|me(?:di)?an_r(?:ank)?|edit_dist\w*|
-    [rph](?=@)|hr(?=@)|top_[15]|rank_\d+|mase|mae|r?mse|s?mape|nme|wer|cer|eer|exact_match|
-    nll|bpc|bpd|bits_(?:per|/)_(?:dim\w*|char\w*|byte)|(?:negative_)?log_likelihoods?|(?:pa_|
+    [rph](?=@)|hr(?=@)|top_[15]|rank_\d+|mase|mae|r?mse|s?mape|nme|[wce]er(?-i:s)?|exact_match|
+    nll|bpc|bpd|bits_(?:per|/)_(?:dim\w*|char\w*|byte|pixel)|log_likelihoods?|(?:pa_|
     [pn]_)?mpjpe|pckh?|epe|mota|motp|idf1|hota|pesq|e?stoi|(?:si_)?s[dn]ri?|nmi|mcc|
-    (?:spearman|pearson|matthews?|kendall)(?:['’]?s)?(?:_corr(?:elations?|\.)?)?|
+    (?:spearman|pearson|matthews?|kendall)(?:['’]?s)?(?:(?:_rank)?_corr(?:elations?|\.)?)?|
     correlations?|srcc|srocc|plcc|(?:success|win|solve|pass|detection|recognition)_rates?|
     sensitivity(?=_and_spec)|specificity|chamfer_distance|hausdorff_distance|krcc|elbo|regret|
     (?:average|mean|episodic|normali[sz]ed|total|cumulative)_(?:returns?|rewards?)|
-    (?:normali[sz]ed|raw)_scores?|(?:test|validation)_loss|smatch|ece|fpr|tpr|(?-i:m?AP|MAP|EM|[UL]AS|
+    (?:normali[sz]ed|raw)_scores?|(?:test|validation)_loss|smatch|ece|fpr|tpr|(?-i:[mfv]?AP|MAP|EM|[UL]AS|
     PQ|NDS|ARI|MOS|TER|SPICE|SPL|SARI|(?:m|min)?[AF]DE|OA|BPB|CMC)
     """
 METRIC: Final = _words(
     rf"(?:{_METRIC_NAMES})(?:_@_(?:\d*\.?\d+|[kn])|-?\d{{1,2}}(?![\d.%]))?"
-    r"(?:\)?(?:_(?:val(?:idation)?|test|classification|retrieval))?"
+    r"(?:\)?(?:_(?:val(?:idation)?|test(?:ing)?|classification|retrieval))?"
     r"_(?:accurac(?:y|ies)|error(?:_rates?|s)?|acc\.?))?(?!\d)"
 )
 # The words before a metric that belong to its name.
@@ -43,7 +46,7 @@ METRIC_KIND: Final = _words(rf"(?:{_METRIC_KINDS}){{1,3}}$")
 # Too short or too common to trust in a sentence, but plain as a heading.
 METRIC_HEADING: Final = re.compile(
     r"(?:[PRF]|(?i:pass@|top.?\d+)|[BR]-?[1-4L]|R-?(?:5|10)|RG-?[12L]|B@\d|R\^?[2²]|IS|KID|SR|CD"
-    r"|EMD|[SR]Q|AR|PER|DER|J&F|ρ|τ|"
+    r"|EMD|[SR]Q|AR|PER|DER|BER|J ?& ?F|ρ|τ|SAD|MAD|NSS|AO|HD(?:95)?|R[SA]E|KLD|NIST|VMAF|SILog|"
     r"(?i:prec?|rec|err|score|loss|sens?|sensitivity|spec|corr|success|reward|return|kappa|"
     r"abs ?rel|sq ?rel|rel|rms|log ?10|m?ap ?[sml]|m?ap ?(?:bb|box|mask|mk?|b)\w*|"
     r"δ.{0,12}|[mfs]ax ?f\w?|[fse] ?[αβξϕφm]\w?))\.?"
@@ -51,18 +54,18 @@ METRIC_HEADING: Final = re.compile(
 MEAN_OVER_CLASSES: Final = re.compile(r"(?:m|[Mm]ean )(AP|Io?U|IOU)")
 ARROW: Final = re.compile(r"[(\[]? ?(?:[↑⇑⬆]|([↓⇓⬇])) ?[)\]]?")
 BETTER: Final = _words(
-    r"(?:(higher|larger)|lower|smaller)_(?:\w+_)?(?:is|are|the|means?|indicates?)_better"
+    r"(?:(higher|larger)|lower|smaller)_(?:(?:\w+_)?(?:is|are|the|means?|indicates?)_)?better"
 )
 
 SIZE: Final = _words(r"params?\.?|parameters?|paras?\.?|model_size|\#_p|weights")
 NOT_A_SCORE: Final = _words(
     r"""
     params?|parameters?|paras?|[gmtbk]?flops?|[gm]?macs?|[gm]?m(?:ult)?_adds?|sizes?|
-    (?:run_)?times?|latency|speed(?:_up)?|throughput|fps|hz|memory|mem|storage|costs?|
-    [gtc]pus?|hours?|days|ms|secs?|seconds|[mg]b|years?|venue|epochs?|iter(?:ation)?s?|steps|
+    (?:run_)?times?(?!_(?:series|pilot))|latency|speed(?:_up)?|throughput|fps|hz|memory|mem|storage|costs?|
+    [gtc]pus?|hours?|days|(?-i:ms)|secs?|seconds|[mg]b|years?|venue|epochs?|iter(?:ation)?s?|steps|
     batch(?:size)?|lr|(?:learning|sampl\w+)_rate|weight_decay|momentum|warm_?up|layers|heads|dims?|
     dimensions?|channels|width|hidden|resolution|vocab(?:ulary)?|length|len|number|num|count|
-    no\.|p_values?|std|stdev|deviation|variance|improve(?:ments?)?|impro?v?|gains?|
+    no\.|p_values?|(?<!test.)std|stdev|deviation|variance|improve(?:ments?)?|impro?v?|gains?|
     diff(?:erence)?|gap|drop|delta|increase|decrease|reduction
     """
 )
@@ -75,6 +78,8 @@ NOT_A_SCORE_ALONE: Final = re.compile(
     r"density|sparsity|dropout|stride|kernel|input|res\.?|scale|seed|id|index|row|ref\.?|rank|"
     r"ratio|bits|threshold|temperature|exp\.?|data|points|queries|beam|stages?)"
 )
+# These count something in whole numbers. Over decimals they name a metric, or a kind of question.
+COUNT_OR_SCORE: Final = re.compile(r"[A-Z]|(?i:rank|num\.?|number|count|entities|relations)")
 
 SPLITS: Final = {
     "dev": _words(r"dev(?:el(?:opment)?)?|(?:mini_)?val(?:id(?:ation)?)?"),
@@ -93,13 +98,13 @@ SPLIT_IN_PROSE: Final = _words(
 )
 SETTING: Final = _words(
     r"""
-    (?:\d+_way,?_)?(?:\d+|zero|one|five|few)_shots?|\d+_way|ensembles?|single_(?:model|crop|
+    (?:\d+_way,?_)?(?:\d+|zero|one|five|few)_shots?|\d+_way|(?<!non.)ensembles?|single_(?:model|crop|
     scale)|(?:10|ten|multi)_crop|multi_scale_(?:test\w*|inference)|fine_?tun(?:ed|ing)|
     linear_(?:prob\w+|eval\w*)|(?:(?:with|w/|no|without|w/o)_)?(?:extra|external|
     additional)_(?:training_)?data|maj1?_@_(?:\d+|k)|chain_of_thought|cot|self_consistency|
     majority_voting|tool_(?:integrated|use)|(?:closed|open)_book|
     \d[\d.,]*_[%k]?_(?:of_(?:the_)?)?(?:labels|label(?:l)?ed)|best_of_(?:\d+|five|ten)|
-    transductive|inductive|re_?ranking
+    transductive|inductive(?!_bias)|re_?ranking
     """
 )
 SETTING_SPELLINGS: Final = [
@@ -214,6 +219,7 @@ COST: Final = _words(
     r"[gmtbk]?flops?|[gm]?macs?|(?:run_)?times?|latency|speed|throughput|fps|memory|venue"
     r"|publication|pub|year|ref\w*"
 )
+COST_OR_SIZE: Final = re.compile(f"{COST.pattern}|{SIZE.pattern}", re.IGNORECASE)
 COST_UNIT: Final = re.compile(
     r"\((?:m?s|sec\w*|min(?:ute)?s?|h|hours?|[MG]i?B|FPS|fps|\w+/s(?:ec)?)\)$"
 )
@@ -240,5 +246,6 @@ COMPARISON: Final = _words(
 # Rows that are no method of the authors', whether cited or not.
 NOBODYS: Final = re.compile(
     r"(?i)human|oracle|random|chance|majority|previous|prior|sota|state.of|published|et al|upper"
-    r"|topline|ground.?truth$|(?:real|val\w*\.?|test|train\w*) (?:data|images)$"
+    r"|topline|optimal$|supervised$|ground.?truth$"
+    r"|(?:real|val\w*\.?|test|train\w*) (?:data|images)$"
 )

@@ -12,10 +12,11 @@ from kgbuild.link.catalog import Catalog
 from kgbuild.read.latex import read_latex
 from kgbuild.results import OWN_NAME_FOREST, OWN_ROW_FOREST, read_tables
 from kgbuild.results import vocabulary as words
-from kgbuild.results.coinage import name_candidates, rank_own_names
+from kgbuild.results.coinage import likely, name_candidates, rank_own_names
 from kgbuild.results.entries import Entry
-from kgbuild.results.ownership import ReadTable, entry_features, is_marked_own
+from kgbuild.results.ownership import ReadTable, is_marked_own
 from kgbuild.results.paper import Paper
+from kgbuild.results.row_signs import entry_features
 from kgbuild.results.text import squeeze
 from kgbuild.training.boosting import fit_forest
 from kgbuild.training.sota import paper_folders, read_labels
@@ -37,14 +38,7 @@ def train_roles(corpus: Path, output: Path, papers: int = 3000, seed: int = 0) -
 
     names = _fit([e for paper, _, listed in read for e in _name_examples(paper, listed)], 100, seed)
     rows = [
-        (features, label)
-        for paper, tables, listed in read
-        for features, label in zip(
-            entry_features(tables, rank_own_names(paper, names)),
-            _row_labels(tables, listed),
-            strict=True,
-        )
-        if label is not None
+        e for paper, tables, listed in read for e in _row_examples(paper, tables, listed, names)
     ]
     output.mkdir(parents=True, exist_ok=True)
     names.save(output / OWN_NAME_FOREST)
@@ -116,31 +110,52 @@ def _name_examples(paper: Paper, listed: set[Entry]) -> list[Example]:
     ]
 
 
-def _row_labels(tables: list[ReadTable], listed: set[Entry]) -> list[float | None]:
+def _row_examples(
+    paper: Paper, tables: list[ReadTable], listed: set[Entry], names: Forest
+) -> list[Example]:
+    chances = rank_own_names(paper, names)
+    labels = _row_labels(tables, listed, likely(chances))
+    examples = zip(entry_features(tables, chances), labels, strict=True)
+    return [(features, label) for features, label in examples if label is not None]
+
+
+def _row_labels(tables: list[ReadTable], listed: set[Entry], own: list[str]) -> list[float | None]:
     """A table without a listed row learns from the names in those with one."""
     labels = {
         entry: label
         for table in tables
         if any(entry in listed for entry in table.entries)
-        for entry, label in _table_labels(table, listed)
+        for entry, label in _table_labels(table, listed, own)
     }
     by_name = {e.name: label for e, label in labels.items() if e.name and not e.extends}
     return [labels.get(e, by_name.get(e.name)) for table in tables for e in table.entries]
 
 
-def _table_labels(table: ReadTable, listed: set[Entry]) -> Iterator[tuple[Entry, float]]:
+def _table_labels(
+    table: ReadTable, listed: set[Entry], own: list[str]
+) -> Iterator[tuple[Entry, float]]:
     """PwC lists only the best variant, so a row is another's only if it shares no stem with it."""
     stems = {entry.stem.lower() for entry in listed} - {""}
     ablation = words.ABLATION.search(table.context.lead)
     base_is_own = False
     for entry in table.entries:
-        variant = entry.stem.lower() in stems and not entry.is_cited
+        named = any(squeeze(name) in squeeze(entry.name) for name in own)
+        # "BERT" has the stem of "BERT + X", and is no variant of X.
+        borrowed = not named and (entry.is_cited or _is_others_stem(entry, table))
+        variant = entry.stem.lower() in stems and not (borrowed or entry.is_cited)
         is_own = entry in listed or variant or is_marked_own(entry, table.context)
         base_is_own = base_is_own if entry.extends else is_own
-        related = entry.extends or any(stem in entry.name.lower() for stem in stems)
+        related = entry.extends or named or any(stem in entry.name.lower() for stem in stems)
         if is_own or base_is_own:
             yield entry, 1
-        elif entry.is_cited or not (
-            related or ablation or entry.unnamed or words.OWN.search(entry.group)
+        elif (
+            entry.is_cited
+            or (borrowed and not ablation and len(entry.words) == 1 and not entry.details)
+            or not (related or ablation or entry.unnamed or words.OWN.search(entry.group))
         ):
             yield entry, 0
+
+
+def _is_others_stem(entry: Entry, table: ReadTable) -> bool:
+    cues = table.context.names.cues(entry.stem)
+    return cues["cited"] > 0 and not (cues["named"] or cues["proposed"])
