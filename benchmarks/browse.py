@@ -30,6 +30,7 @@ LARGEST = {
     "board": "SELECT board_id FROM boards ORDER BY entries DESC",
     "words": "SELECT dataset FROM boards ORDER BY entries DESC",
     "task_name": "SELECT task FROM boards ORDER BY entries DESC",
+    "varied": "SELECT dataset FROM boards GROUP BY dataset_id ORDER BY count(*) DESC",
     "paper": "SELECT paper_id FROM result_rows GROUP BY 1 ORDER BY count(*) DESC",
     "result": "SELECT result_id FROM entry_rows ORDER BY conflict DESC, sources DESC",
     "pdf_result": "SELECT result_id FROM result_rows WHERE box IS NOT NULL",
@@ -49,12 +50,14 @@ COMMANDS = [
     ["leaderboard"],
     ["leaderboard", "{words}"],
     ["leaderboard", "{task_name}"],
+    ["leaderboard", "--dataset", "{varied}"],
     ["compare", "--dataset", "{board}"],
     ["show", "{result}"],
     ["show", "{paper}"],
     ["show", "{metric}"],
     ["search", "{words}"],
     ["search", "results"],
+    ["status"],
 ]
 
 

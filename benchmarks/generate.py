@@ -57,6 +57,17 @@ def generate(db: Path, papers: int, seed: int = 0) -> None:
         refresh(store, linker)
 
 
+def add_one_paper(db: Path) -> None:
+    """Its benchmarks are among the graph's largest, if that was generated with the seed 0."""
+    with Store(db) as store:
+        linker = Linker.for_store(store)
+        source, paper = next(fictional_papers(linker, 100, seed=0))
+        source.path, source.sha256 = "/fictional/added.tex", "0" * 64
+        paper.document.arxiv_id, paper.document.title = "2512.99999", "One More Fictional Paper"
+        save_paper(store, source, paper, linker)
+        refresh(store, linker)
+
+
 def fictional_papers(linker: Linker, count: int, seed: int) -> Iterator[tuple[Source, ReadPaper]]:
     """Papers in order of date, spread so that `count` of them span ten years. Never runs out."""
     chance = random.Random(seed)

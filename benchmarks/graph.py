@@ -19,15 +19,13 @@ from decimal import Decimal
 from pathlib import Path
 
 import rdflib
-from generate import fictional_papers, generate
+from generate import generate
 
 from kgbuild.graph.export import export
 from kgbuild.graph.named import named_queries
 from kgbuild.graph.sparql import run_sparql
 from kgbuild.graph.sparql_guard import checked_query
 from kgbuild.graph.terms import PREFIXES
-from kgbuild.resolve import Linker, refresh, save_paper
-from kgbuild.store import Store
 
 
 class OutOfPatience(BaseException):
@@ -75,16 +73,6 @@ def compare_queries(answers, graph, patience):
     return agreed and mean >= 10
 
 
-def add_one_paper(db):
-    with Store(db) as store:
-        linker = Linker.for_store(store)
-        source, paper = next(fictional_papers(linker, 100, seed=0))
-        source.path, source.sha256 = "/fictional/added.tex", "0" * 64
-        paper.document.arxiv_id, paper.document.title = "2512.99999", "One More Fictional Paper"
-        save_paper(store, source, paper, linker)
-        refresh(store, linker)
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--papers", type=int, default=1000, help="about 1,100 triples each")
@@ -103,9 +91,6 @@ def main():
         print(f"{len(graph):,} triples; index built in {building:.1f} s, parsed in {parsing:.1f} s")
         print(f"Turtle: {ours:.2f} s against {theirs:.2f} s, {theirs / ours:.1f}x (required: 5x)")
         passed = compare_queries(answers, graph, arguments.patience) and theirs / ours >= 5
-        add_one_paper(db)
-        updating, _ = timed(run_sparql, db, "ASK {}")
-        print(f"Updating the index for one more paper: {updating:.2f} s")
     sys.exit(0 if passed else 1)
 
 

@@ -1,6 +1,6 @@
 """Boards, and the benchmarks that they make up: one board for each metric."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -85,6 +85,14 @@ def relatives(connection: Connection, board: Board) -> list[Board]:
     where = "dataset_id = ? AND +task_id IS ?"
     boards = select_boards(connection, where, board.dataset_id, board.task_id)
     return sorted(boards, key=lambda other: other.prominence)
+
+
+def siblings(connection: Connection, boards: Sequence[Board]) -> list[list[Board]]:
+    """For each board, all the boards of its benchmark. A dataset can have hundreds of those."""
+    one_each = {(board.dataset_id, board.task_id): board for board in boards}.values()
+    related = (other for board in one_each for other in relatives(connection, board))
+    benchmarks = {group[0].benchmark: group for group in by_benchmark(related)}
+    return [benchmarks[board.benchmark] for board in boards]
 
 
 def by_benchmark(boards: Iterable[Board]) -> list[list[Board]]:

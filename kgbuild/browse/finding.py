@@ -140,7 +140,9 @@ def nearest_datasets(connection: Connection, words: str) -> list[str]:
     """For a typing error: it is suggested, never corrected, as MOT17 is not MOT20."""
     from rapidfuzz import process, utils
 
-    names = sorted({board.dataset for board in select_boards(connection, limit=5000)})
+    datasets = {board.dataset for board in select_boards(connection, limit=5000)}
+    # A name of one or two letters is part of almost any words.
+    names = sorted(name for name in datasets if len(name) > 2)
     near = process.extract(words, names, processor=utils.default_process, limit=3, score_cutoff=70)
     return [name for name, _, _ in near]
 

@@ -1,12 +1,12 @@
 """Rank a board, with the benchmark's other metrics as further columns."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
 from typing import Any
 
-from kgbuild.browse.boards import Board, relatives
+from kgbuild.browse.boards import Board, siblings
 from kgbuild.browse.citations import Citation, cite
 from kgbuild.browse.entries import Entry, Filters, board_entries, select_entries
 from kgbuild.browse.finding import choose_board
@@ -51,7 +51,7 @@ class Ranking:
     total: int  # rows that pass the filters
     settings: Counter[str | None]  # how many of the ranked rows have each
     conflicts: int
-    relatives: list[Board]  # every board of this task and dataset
+    benchmark: list[Board]  # this board, and those that differ from it only in their metric
 
     @property
     def main_metrics(self) -> list[Board]:
@@ -84,22 +84,29 @@ def leaderboard(
         raise KgbuildError("The limit cannot be negative.")
     filters = filters or Filters()
     board = choose_board(connection, words, filters.split)
-    return rank(connection, board, filters, limit or None)
+    return rank(connection, [board], filters, limit or None)[0]
 
 
-def rank(connection: Connection, board: Board, filters: Filters, limit: int | None) -> Ranking:
-    """The board's first rows."""
-    if filters.active:
-        entries = board_entries(connection, board, filters)
-        total = len(entries)
-    else:  # spares reading the rest of a large board
-        entries, total = board_entries(connection, board, filters, limit), board.entries
-    return replace(rank_entries(connection, board, entries[:limit]), total=total)
+def rank(
+    connection: Connection, boards: Sequence[Board], filters: Filters, limit: int | None
+) -> list[Ranking]:
+    """The first rows of each board."""
+    rankings = []
+    for board, benchmark in zip(boards, siblings(connection, boards), strict=True):
+        if filters.active:
+            entries = board_entries(connection, board, filters)
+            total = len(entries)
+        else:  # spares reading the rest of a large board
+            entries, total = board_entries(connection, board, filters, limit), board.entries
+        ranking = rank_entries(connection, board, benchmark, entries[:limit])
+        rankings.append(replace(ranking, total=total))
+    return rankings
 
 
 def rank_entries(
     connection: Connection,
     board: Board,
+    benchmark: list[Board],
     entries: list[Entry],
     page: slice | None = None,
     sort: str = "rank",
@@ -108,8 +115,7 @@ def rank_entries(
     ranks: dict[float, int] = {}
     for place, entry in enumerate(entries, 1):
         ranks.setdefault(entry.value, place)
-    family = relatives(connection, board)
-    others = [other for other in family if other.benchmark == board.benchmark and other != board]
+    others = [other for other in benchmark if other != board]
     shown = _sorted(entries, sort)[page or slice(None)]
     runs = _runs(connection, shown, [board, *others]) if others else {}
     rows = [
@@ -127,7 +133,7 @@ def rank_entries(
     spellings = {entry.condition: entry.setting for entry in reversed(entries)}
     settings = Counter(spellings[entry.condition] for entry in entries)
     conflicts = sum(entry.conflict for entry in entries)
-    return Ranking(board, [board, *columns], rows, len(entries), settings, conflicts, family)
+    return Ranking(board, [board, *columns], rows, len(entries), settings, conflicts, benchmark)
 
 
 def as_rows(rankings: list[Ranking]) -> tuple[list[str], list[list[object]]]:

@@ -177,7 +177,7 @@ def _print_ranking(ranking: Ranking, format: Format) -> None:
         notes.append("! marks a number that papers disagree on.")
     if repeated := next((row for row in ranking.rows if _repeats(row)), None):
         notes.append(f"{_repeats(repeated).strip()} counts the papers that print the number.")
-    siblings = (b for b in ranking.relatives if b.benchmark == board.benchmark and b.entries)
+    siblings = (other for other in ranking.benchmark if other.entries)
     if hidden := [other.metric_name for other in siblings if other not in metrics]:
         notes.append(f"Other metrics, to rank by name: {shorten(', '.join(hidden), 120)}")
     _print_notes(notes, format)

@@ -108,7 +108,7 @@ def leaderboard(
             board_output.print_boards(connection, matches, filters, limit, format)
             return
         boards = finding.dataset_boards(matches) if dataset else [matches[0].board]
-        rankings = [ranking.rank(connection, board, filters, limit) for board in boards]
+        rankings = ranking.rank(connection, boards, filters, limit)
     # A task that has only ablations, or no row that passes the filters, is not worth a table.
     rankings = [each for each in rankings if each.total] or rankings[:1]
     board_output.print_rankings(rankings, format, bibtex)

@@ -150,7 +150,7 @@ def same(store: Store, entity: str, as_entity: str, note: str | None = None) -> 
                 raise KgbuildError(f"There is no entity {wording!r}. Try `kgbuild search`.")
         pairs = [(a, b) for a in sources for b in targets if a.type == b.type]
         if len(pairs) != 1:
-            ids = ", ".join(map(entity_id, sources + targets))
+            ids = ", ".join(dict.fromkeys(map(entity_id, sources + targets)))
             raise KgbuildError(
                 f"Name two entities of one type, by ID if need be. These fit: {ids}."
             )

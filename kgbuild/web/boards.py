@@ -1,9 +1,11 @@
 """The list of boards, one board, and its downloads."""
 
+from sqlite3 import Connection
+
 from flask import Blueprint, Response, render_template, request
 
 from kgbuild.browse import latex
-from kgbuild.browse.boards import get_board, select_boards
+from kgbuild.browse.boards import get_board, relatives, select_boards, siblings
 from kgbuild.browse.entries import ROLES, Entry, Filters, board_entries
 from kgbuild.browse.ranking import Ranking, as_rows, rank_entries
 from kgbuild.browse.sql import count
@@ -37,10 +39,14 @@ def boards() -> str:
 @blueprint.get("/board/<board_id>")
 def board(board_id: str) -> str:
     page = Page.asked()
-    entries, ranking = _ranking(board_id, slice(page.offset, page.offset + page.size))
+    with graph() as connection:
+        rows = slice(page.offset, page.offset + page.size)
+        entries, ranking = _ranking(connection, board_id, rows)
+        related = relatives(connection, ranking.board)
     return render_template(
         "board.html",
         ranking=ranking,
+        relatives=related,
         chart=chart.draw(entries, ranking.board.higher_is_better),
         filtered=_filters().active,
         sort=request.args.get("sort", "rank"),
@@ -51,7 +57,9 @@ def board(board_id: str) -> str:
 
 @blueprint.get("/board/<board_id>/download.<any(csv, tex, bib):suffix>")
 def download(board_id: str, suffix: str) -> Response:
-    _, ranking = _ranking(board_id, slice(None if suffix == "csv" else latex.PAGE_ROWS))
+    with graph() as connection:
+        rows = slice(None if suffix == "csv" else latex.PAGE_ROWS)
+        _, ranking = _ranking(connection, board_id, rows)
     if suffix == "csv":
         # Without the byte order mark, Excel reads the file in the system's old encoding.
         text = "\ufeff" + "".join(format_rows(*as_rows([ranking]), Format.csv))
@@ -67,12 +75,12 @@ def download(board_id: str, suffix: str) -> Response:
     )
 
 
-def _ranking(board_id: str, page: slice) -> tuple[list[Entry], Ranking]:
-    with graph() as connection:
-        shown = found(get_board(connection, board_id), "board")
-        entries = board_entries(connection, shown, _filters())
-        sort = request.args.get("sort", "rank")
-        return entries, rank_entries(connection, shown, entries, page, sort)
+def _ranking(connection: Connection, board_id: str, page: slice) -> tuple[list[Entry], Ranking]:
+    shown = found(get_board(connection, board_id), "board")
+    (benchmark,) = siblings(connection, [shown])
+    entries = board_entries(connection, shown, _filters())
+    sort = request.args.get("sort", "rank")
+    return entries, rank_entries(connection, shown, benchmark, entries, page, sort)
 
 
 def _filters() -> Filters:
