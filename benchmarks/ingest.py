@@ -29,7 +29,8 @@ from kgbuild.pipeline.pool import affordable_workers
 from kgbuild.resolve import Linker
 from kgbuild.store import Store, connect_readonly
 
-PARTS = ("growth", "probe", "start", "rerun", "large", "ratio")
+USUAL_PARTS = ("start", "rerun", "large", "ratio")
+PARTS = ("growth", "probe", "relink", *USUAL_PARTS)
 WINDOW = 512
 BATCH = 4
 WARMING_UP = 20  # papers, by which every worker has loaded the model
@@ -168,9 +169,8 @@ def growth(papers: list[Path], db: Path, device: str) -> None:
     print(f"database: {db.stat().st_size / total / 1e3:.0f} kB a paper")
 
 
-def probe(papers: list[Path], graph: Path, scratch: Path, device: str) -> None:
+def probe(papers: list[Path], graph: Path, small: Path, copy: Path, device: str) -> None:
     """The same papers into a new graph, and into a copy of a large one that has none of them."""
-    small, copy = scratch / "small.db", scratch / "copy.db"
     with closing(connect_readonly(graph)) as source, closing(sqlite3.connect(copy)) as target:
         source.backup(target)
     # Whichever version made the graph, this ingest must not spend its time on redoing it.
@@ -187,6 +187,16 @@ def probe(papers: list[Path], graph: Path, scratch: Path, device: str) -> None:
         print(f"  ranking at the end: {a_paper(marks[-2:], len(papers))}", flush=True)
 
 
+def relink(papers: list[Path], db: Path) -> None:
+    """What follows an upgrade. The papers are ingested first, unless the probe has left them."""
+    command("ingest", *papers, "--db", db)
+    for jobs in sorted({1, affordable_workers()}):
+        with Store(db) as store, store.transaction():
+            store.connection.execute("UPDATE paper_rows SET link_version = 'older'")
+        seconds, peak = command("ingest", "--db", db, "--jobs", jobs)
+        print(f"linking {len(papers)} papers again, --jobs {jobs}: {seconds:.1f} s, {peak:.0f} MB")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -201,22 +211,27 @@ def main() -> None:
     parser.add_argument("--windows", type=int, default=24, help="to time the baseline on; 0: none")
     parser.add_argument("--encoder", default="google-bert/bert-base-uncased")
     parser.add_argument("--device", default="cpu")
-    parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
+    parser.add_argument("--only", choices=PARTS, nargs="+", default=USUAL_PARTS)
     options = parser.parse_args()
     folders = {"LaTeX": options.latex, "PDF": options.pdf}
     sets = {name: sample(folder, options.papers) for name, folder in folders.items() if folder}
     if not sets:
         parser.error("give --latex, --pdf or both")
+    if "probe" in options.only and not options.graph:
+        parser.error("the probe needs --graph")
     if options.keep and options.keep.exists():
         parser.error(f"{options.keep} exists")
     first, last = next(iter(sets.values())), next(reversed(sets.values()))
     print(f"{affordable_workers()} cores")
     with tempfile.TemporaryDirectory() as scratch:
+        small = Path(scratch, "small.db")
         # These go first, while this process does not yet hold the baseline's memory.
         if "growth" in options.only:
             growth(first, options.keep or Path(scratch, "growth.db"), options.device)
-        if "probe" in options.only and options.graph:
-            probe(first, options.graph, Path(scratch), options.device)
+        if "probe" in options.only:
+            probe(first, options.graph, small, Path(scratch, "copy.db"), options.device)
+        if "relink" in options.only:
+            relink(first, small)
         if "start" in options.only:
             start(last[0], Path(scratch, "start.db"))
         if "rerun" in options.only:

@@ -1,7 +1,8 @@
-"""Run every benchmark and scorer whose figure the docs state. It takes about half an hour.
+"""Run every benchmark and scorer whose figure the docs state. It takes about an hour and a half.
 
 DATA holds papers/, sota/ and corpora/, as docs/speed.md describes. The scorers are looked for in
-score/ beside it. The archives and the peers' environment go to build/bench.
+score/ beside it. The archives and the peers' environment go to build/bench. A step that fails,
+or misses a required figure, is named at the end and does not stop the others.
 """
 
 import argparse
@@ -14,13 +15,25 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 WORK = HERE.parent / "build" / "bench"
+PARTS = ("speed", "scale", "accuracy")
+# For --quick. They come last on the command line, so they override any other size.
+TINY = {
+    "ingest.py": ["--papers", 6, "--files", 10, "--pages", 10, "--windows", 1],
+    "pdf.py": ["--papers", 1],
+    "latex.py": ["--papers", 1],
+    "graph.py": ["--papers", 100],
+    "browse.py": ["--papers", 100, "--repeats", 1],
+    "export.py": ["--papers", 100],
+}
+
+failed = []
 
 
 def python(*arguments, allowed=(0,), **options):
     print("\n$ python", *arguments, flush=True)
     status = subprocess.run([sys.executable, *map(str, arguments)], **options).returncode
     if status not in allowed:
-        sys.exit(status)
+        failed.append(" ".join(map(str, arguments)))
 
 
 def ingest(folder):
@@ -29,18 +42,32 @@ def ingest(folder):
     return db
 
 
-def speed(pdfs, trees):
+def speed(benchmark, pdfs, trees):
     peer = WORK / "peer" / "bin" / "python"
     if not peer.exists():
         venv.create(peer.parents[1], with_pip=True)
     subprocess.run(
         [peer, "-m", "pip", "-q", "install", "pymupdf4llm", "pymupdf-layout"], check=True
     )
-    python(HERE / "ingest.py", "--latex", trees, "--pdf", pdfs)
-    python(HERE / "pdf.py", pdfs, "--peer", peer)
-    python(HERE / "latex.py", trees)
-    python(HERE / "graph.py")
-    python(HERE / "browse.py")
+    benchmark("ingest.py", "--latex", trees, "--pdf", pdfs)
+    benchmark("pdf.py", pdfs, "--peer", peer)
+    benchmark("latex.py", trees)
+    benchmark("graph.py")
+    benchmark("browse.py")
+
+
+def scale(benchmark, train, dev):
+    large = WORK / "graphs" / "large.db"
+    benchmark("ingest.py", "--latex", train, "--papers", 5000, "--only", "growth", "--keep", large)
+    benchmark("ingest.py", "--latex", dev, "--only", "probe", "relink", "--graph", large)
+    benchmark("browse.py", "--db", large)
+    benchmark("browse.py", "--papers", 100_000)
+    benchmark("export.py")
+
+
+def unpack(archive, folder):
+    with tarfile.open(archive) as members:
+        members.extractall(folder, filter="data")
 
 
 def accuracy(data, scorers, pdfs, trees, dev):
@@ -74,19 +101,29 @@ def accuracy(data, scorers, pdfs, trees, dev):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--only", choices=["speed", "accuracy"])
+    parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
+    parser.add_argument("--quick", action="store_true", help="tiny timings, to see that they run")
     args = parser.parse_args()
     data = args.data.resolve()
     shutil.rmtree(WORK / "graphs", ignore_errors=True)
     (WORK / "graphs").mkdir(parents=True)
-    for archive, folder in (("papers/latex.tar.xz", WORK / "latex"), ("sota/dev.tar.xz", WORK)):
-        with tarfile.open(data / archive) as members:
-            members.extractall(folder, filter="data")
-    pdfs, trees = data / "papers" / "pdf", WORK / "latex"
-    if args.only != "accuracy":
-        speed(pdfs, trees)
-    if args.only != "speed":
-        accuracy(data, data.parent / "score", pdfs, trees, WORK / "dev")
+    pdfs, trees, dev = data / "papers" / "pdf", WORK / "latex", WORK / "dev"
+    unpack(data / "papers" / "latex.tar.xz", trees)
+    unpack(data / "sota" / "dev.tar.xz", WORK)
+
+    def benchmark(script, *arguments):
+        python(HERE / script, *arguments, *(TINY[script] if args.quick else []))
+
+    if "speed" in args.only:
+        speed(benchmark, pdfs, trees)
+    if "scale" in args.only:
+        for archive in (data / "sota").glob("train-*.tar.xz"):
+            unpack(archive, WORK)
+        scale(benchmark, WORK / "train", dev)
+    if "accuracy" in args.only:
+        accuracy(data, data.parent / "score", pdfs, trees, dev)
+    if failed:
+        sys.exit("\n  ".join(["\nThese failed:", *failed]))
 
 
 if __name__ == "__main__":
