@@ -65,7 +65,7 @@ def correct(
     db: DbOption = DEFAULT_DB,
     format: FormatOption = Format.table,
 ) -> None:
-    """Change, reject or add a result, or declare two names the same.
+    """Change, reject or add a result, or join two names.
 
     A correction shows in every view and export, and outlasts re-ingests and better sources.
     """

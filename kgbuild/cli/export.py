@@ -29,7 +29,7 @@ def export(
     ] = None,
     db: DbOption = DEFAULT_DB,
 ) -> None:
-    """Write the graph as RDF or GraphML, the results as CSV, or the text as a BIO corpus."""
+    """Write the graph as RDF, GraphML, CSV or a BIO corpus."""
     from kgbuild.graph.export import export
 
     export(db, format.lower(), sys.stdout.buffer if output in (None, Path("-")) else output)

@@ -13,7 +13,7 @@ def register(app: typer.Typer) -> None:
 
 
 def status(db: DbOption = DEFAULT_DB, format: FormatOption = Format.table) -> None:
-    """Count what the graph holds, and list the files that failed and why."""
+    """Count what the graph holds, and say why files failed."""
     state = Graph(db).status()
     lists: dict[str, list[tuple[str, str]]] = {
         "failed": list(state.failed),

@@ -12,7 +12,7 @@ from kgbuild.errors import KgbuildError, ReadError
 from kgbuild.pipeline.pool import Pool, affordable_workers
 from kgbuild.resolve import Linker
 from kgbuild.resolve.crew import Crew, Plan
-from kgbuild.resolve.update import Progress, update
+from kgbuild.resolve.update import Progress, quiet, update
 from kgbuild.store import reading
 from kgbuild.store.writer import Store
 
@@ -23,8 +23,9 @@ _SHARES_IN_HAND_PER_WORKER = 3
 
 
 def refresh_with_workers(
-    store: Store, linker: Linker, jobs: int | None = None, progress: Progress | None = None
+    store: Store, linker: Linker, jobs: int | None = None, progress: Progress = quiet
 ) -> int:
+    """Bring the graph up to date, and return how many papers were linked again."""
     with closing(_WorkerCrew(store, linker, jobs)) as crew:
         return update(crew, progress)
 

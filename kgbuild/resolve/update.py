@@ -1,6 +1,7 @@
 """Bringing everything that is derived up to date, with no model and no source file."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -20,7 +21,7 @@ from kgbuild.store.rows import IMPORTED
 from kgbuild.store.writer import Pending, Store
 
 T = TypeVar("T")
-Progress = Callable[[int, int], None]  # how many papers are linked again, of how many
+Progress = Callable[[int, int], None]  # how many papers, families or entities are done, of how many
 
 # A share is what one member of the crew takes at a time: about a tenth of a second of work.
 _PAPERS_A_SHARE = 1
@@ -29,12 +30,16 @@ _ENTITIES_A_SHARE = 2000
 _SHARES_A_TRANSACTION = 48
 
 
+def quiet(done: int, total: int) -> None:
+    """The `Progress` that tells nobody."""
+
+
 def refresh(store: Store, linker: Linker | None = None) -> int:
     """`update` in this process alone. Without a linker, the rankers are those of the last one."""
     return update(Crew(store, linker or last_linker(store)))
 
 
-def update(crew: Crew, progress: Progress | None = None) -> int:
+def update(crew: Crew, progress: Progress = quiet) -> int:
     """Link again the papers that are out of date, and finish the work that writes left.
 
     Returns how many papers were linked again.
@@ -48,14 +53,13 @@ def update(crew: Crew, progress: Progress | None = None) -> int:
             store.set_setting("model", str(linker.model.resolve()) if linker.model else "")
     stale, done = stale_papers(store, linker.version), 0
     while done < len(stale):
+        progress(done, len(stale))
         batch = stale[done : done + _PAPERS_A_SHARE * _SHARES_A_TRANSACTION]
         with store.transaction():
             for papers in crew.map(plan_links, _split(batch, _PAPERS_A_SHARE)):
                 save_links(store, linker, papers)
         done += len(batch)
-        if progress:
-            progress(done, len(stale))
-    settle(crew)
+    settle(crew, progress)
     return len(stale)
 
 
@@ -64,41 +68,38 @@ def last_linker(store: Store) -> Linker:
     return Linker.for_store(store, Path(model) if model and Path(model).is_dir() else None)
 
 
-def settle(crew: Crew) -> None:
+def settle(crew: Crew, progress: Progress = quiet) -> None:
     """Do the postponed work. Papers come first, since they postpone families and entities."""
     store, linker = crew.store, crew.linker
 
-    def redo_papers() -> None:
-        for paper_id in store.take_pending("paper", 10):
+    def redo_papers(paper_ids: list[str]) -> None:
+        for paper_id in paper_ids:
             if paper_id == IMPORTED:
                 publish_imported(store, linker)
             else:
                 republish(store, linker, paper_id)
 
-    def list_entities() -> None:
-        postpone_entities_of(store, store.take_pending("uses", 1000))
+    def work_off(kind: Pending, batch: int, redo: Callable[[list[str]], None]) -> None:
+        done = 0
+        while left := store.count_pending(kind):
+            progress(done, done + left)
+            with store.transaction():
+                redo(store.take_pending(kind, batch))
+            done += batch
 
-    _work_off(store, "paper", redo_papers)
-    _share_out(crew, "family", _FAMILIES_A_SHARE, plan_boards, save_boards)
-    _work_off(store, "uses", list_entities)
-    _share_out(crew, "entity", _ENTITIES_A_SHARE, plan_entities, save_entities)
+    def share_out(
+        kind: Pending, share: int, plan: Plan[T], save: Callable[[Store, T], None]
+    ) -> None:
+        def redo(ids: list[str]) -> None:
+            for outcome in crew.map(plan, _split(ids, share)):
+                save(store, outcome)
 
+        work_off(kind, share * _SHARES_A_TRANSACTION, redo)
 
-def _share_out(
-    crew: Crew, kind: Pending, share: int, plan: Plan[T], save: Callable[[Store, T], None]
-) -> None:
-    def redo() -> None:
-        ids = crew.store.take_pending(kind, share * _SHARES_A_TRANSACTION)
-        for outcome in crew.map(plan, _split(ids, share)):
-            save(crew.store, outcome)
-
-    _work_off(crew.store, kind, redo)
-
-
-def _work_off(store: Store, kind: Pending, redo_some: Callable[[], None]) -> None:
-    while store.column("SELECT 1 FROM pending WHERE kind = ? LIMIT 1", kind):
-        with store.transaction():
-            redo_some()
+    work_off("paper", 10, redo_papers)
+    share_out("family", _FAMILIES_A_SHARE, plan_boards, save_boards)
+    work_off("uses", 1000, partial(postpone_entities_of, store))
+    share_out("entity", _ENTITIES_A_SHARE, plan_entities, save_entities)
 
 
 def _split(ids: Sequence[str], size: int) -> list[Sequence[str]]:

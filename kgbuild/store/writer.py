@@ -130,6 +130,9 @@ class Store:
         """Leave work for the next refresh."""
         self.insert("pending", ("kind", "id"), [(kind, id_) for id_ in ids], on="IGNORE")
 
+    def count_pending(self, kind: Pending) -> int:
+        return int(self.column("SELECT count(*) FROM pending WHERE kind = ?", kind)[0])
+
     def take_pending(self, kind: Pending, limit: int) -> list[str]:
         """Take postponed work, which comes back if the transaction fails."""
         ids = self.column("SELECT id FROM pending WHERE kind = ? ORDER BY id LIMIT ?", kind, limit)
