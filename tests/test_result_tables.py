@@ -186,3 +186,72 @@ def test_the_model_that_the_method_is_added_to_is_a_baseline(tmp_path):
     rows = ("Model|Accuracy", "Yarrow-XL|81.2", r"Yarrow-XL + Quillnet|\textbf{83.4}")
     readings = read_paper(tmp_path, table("Results on MMLU.", *rows))
     assert column(readings, "role") == ["quoted", "own"]
+
+
+def test_a_heading_that_gives_a_count_heads_scores(tmp_path):
+    rows = ("Model|10 steps|50 steps|NFE", "Fern|63.1|57.9|50", "Ours|64.8|60.7|4")
+    readings = read_paper(tmp_path, table("Accuracy on CIFAR-100.", *rows))
+    assert column(readings, "value") == [63.1, 57.9, 64.8, 60.7]
+
+
+@pytest.mark.parametrize("caption", ["Average decoding time on SQuAD.", "Dropout rates on SQuAD."])
+def test_a_caption_that_names_a_cost_or_a_setting(tmp_path, caption):
+    rows = ("Model|Dev|Test", "Fern|0.3|0.5", r"Ours|\textbf{0.1}|0.2")
+    assert read_paper(tmp_path, table(caption, *rows)) == []
+
+
+def test_forecasts_keep_their_horizon_and_both_errors(tmp_path):
+    rows = (
+        f"{across('Methods')}|Fern|Ours",
+        f"{across('Metric')}|MSE MAE|MSE MAE",
+        "ETTh1|24|0.125 0.254|0.117 0.251",
+        "ETTh1|48|0.181 0.305|0.178 0.318",
+    )
+    readings = read_paper(tmp_path, table("Forecasting results on four datasets.", *rows))
+    assert column(readings, "method", "dataset_text", "subset", "metric_text", "value")[-2:] == [
+        ("Quillnet", "ETTh1", "48", "MSE", 0.178),
+        ("Quillnet", "ETTh1", "48", "MAE", 0.318),
+    ]
+
+
+def test_a_row_of_words_among_the_sizes_is_no_header(tmp_path):
+    rows = (
+        "|Benchmark|Fern-3B|Burrow-3B|Quillnet",
+        "|Params|2.8B|2.7B|2.2B",
+        "|Optimizer|AdamW|Unknown|Muon",
+        *(f"Knowledge|{name}|54.7|65.6|70.0" for name in ("MMLU", "TriviaQA")),
+        *(f"Code|{name}|28.0|42.1|48.1" for name in ("HumanEval", "MBPP")),
+    )
+    readings = read_paper(tmp_path, table("Comparison of models on various benchmarks.", *rows))
+    assert column(readings, "method", "dataset_text")[::4] == [
+        ("Fern-3B", "MMLU"),
+        ("Burrow-3B", "MMLU"),
+        ("Quillnet", "MMLU"),
+    ]
+
+
+def test_a_training_score_and_a_setting_of_one_column(tmp_path):
+    rows = ("Model|Train MSE|Test MSE|Fine-tuned MSE", "Ours|0.12|0.19|0.15")
+    readings = read_paper(tmp_path, table("Results on ZINC, also after fine-tuning.", *rows))
+    assert column(readings, "split", "setting") == [
+        ("train", None),
+        ("test", None),
+        (None, "fine-tuned"),
+    ]
+
+
+def test_a_part_or_a_machine_is_not_what_a_table_is_about(tmp_path):
+    body = r"We time ResNet on NVIDIA V100 cards, on NVIDIA's drivers, in Table~\ref{t}. "
+    body += table("Effect of depth in ResNet.", "Depth|Accuracy", "2|91.2", "4|92.5")
+    readings = read_paper(tmp_path, body, title="Tagging again", abstract="We tag.")
+    assert column(readings, "method", "dataset_text")[0] == ("Ash and Birch (Depth 2)", None)
+
+
+def test_the_macro_for_the_methods_name_may_be_undefined(tmp_path):
+    rows = ("Model|F1", r"\method{Fern}|90.1", r"Fern + \ourmodel{}|91.0", r"\ours|\ours 92.0")
+    readings = read_paper(tmp_path, table("Results on SQuAD.", *rows))
+    assert column(readings, "method", "role", "printed") == [
+        ("Fern", "quoted", "90.1"),
+        ("Fern + Quillnet", "own", "91.0"),
+        ("Quillnet", "own", "92.0"),
+    ]

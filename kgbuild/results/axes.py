@@ -13,6 +13,8 @@ from kgbuild.results.numbers import is_missing
 _QUANTITY = re.compile(
     r"(?:[A-Za-zα-ω]{1,6} ?[=<>≤≥] ?|[@×x#])?\d*\.?\d+ ?(?:[%KkMx×]|m?s)?|\d/\d+"
 )
+# A heading that gives a count, rather than asks for one: "50 steps", "depth = 6".
+_CONDITION = re.compile(r"\d+[Kk]?[- ]?[A-Za-z]{3}[\w.-]*|[\w ]+= ?[\d.]+[Kk]?")
 SAMPLE = 12  # cells by which an axis is judged
 
 
@@ -53,6 +55,8 @@ def is_not_a_score(text: str) -> bool:
         return bool(re.search(r"(?i)[Δ∆△]|gain|improv|drop\b|diff\b|reduction", bare))
     if words.COST_UNIT.search(text):
         return True
+    if _CONDITION.fullmatch(bare):
+        return False
     return bool(words.NOT_A_SCORE.search(bare) or words.NOT_A_SCORE_ALONE.fullmatch(bare))
 
 

@@ -13,7 +13,7 @@ from kgbuild.results import vocabulary as words
 from kgbuild.results.axes import is_not_a_score
 from kgbuild.results.names import Found, bare_name, split_of
 from kgbuild.results.paper import TABLE_REFERENCE, Paper, named_metrics
-from kgbuild.results.text import is_short_for, sentences, squeeze, without_addresses
+from kgbuild.results.text import LONGEST_NAME, is_short_for, sentences, squeeze, without_addresses
 
 _CLAUSE_END = re.compile(r"[.;] |[()]|, (?:and |while |whereas )?(?=[a-z])")
 # A sentence that sets a condition for only some of the scores.
@@ -29,6 +29,9 @@ _CALLED_A_DATASET = re.compile(
     r"\b(?:on|for|of|in) (?:[Tt]he )?(?:entire |whole |full |combined |challenging )?"
     r"([A-Z][\w+-]*(?: [A-Z\d][\w+-]*){0,3})(?: \[[^\]]*\])? "
     r"(?i:data ?set|benchmark|corpus|(?:test|val\w*|dev\w*) (?:set|split)|task\b)"
+)
+_SPLIT_OF = re.compile(
+    r"(?:test|val\w*|dev\w*) s(?:et|plit)s? of (?:the )?([A-Z][\w+-]+(?: [A-Z\d][\w+-]*){0,3})"
 )
 _COINED_PLACE = re.compile(
     r"(?<!based )(?<!tudy )(?<!tudies )(?<!blation )(?<!blations )(?<!nalysis )"
@@ -130,7 +133,7 @@ class Context:
         """In "results on X with features from Y", only X. Lists stay whole."""
         hits = self.names.tested_on(text) or [
             Found(*match.span(1), match[1], fold("dataset", match[1]))
-            for pattern in (_CALLED_A_DATASET, _COINED_PLACE, _BARE_PLACE)
+            for pattern in (_CALLED_A_DATASET, _SPLIT_OF, _COINED_PLACE, _BARE_PLACE)
             for match in pattern.finditer(text)
             if text in (self.part, self.lead)
             if self.names.could_name_dataset(match[1]) or self._is_called_a_dataset(match)
@@ -158,7 +161,7 @@ class Context:
         """A caption over several tables, "X (left) and Y (right)", names theirs in order."""
         for text in (self.part, self.lead):  # "NaturalQuestions." or "(a) Netflix"
             wording = self.names.describe(text.strip("(). ") if text.count(" ") < 4 else "")
-            if wording.dataset and not wording.rest and not wording.dataset.islower():
+            if wording.dataset and not (wording.rest or wording.setting or text[0].islower()):
                 return [bare_name(wording.dataset)]
         names = self._stated(self._tested_on) or self._opening_dataset()
         tables = self.paper.document.tables
@@ -185,7 +188,7 @@ class Context:
     def _unlisted_metrics(self) -> list[str]:
         """A cost is what the table measures only if the caption opens with it alone."""
         names = distinct(self.names.unlisted_metrics(self.caption, len(self.lead)))
-        only_costs = not re.search(r"(?i)results?|performance", self.lead)
+        only_costs = not re.search(r"(?i)results?|performance|state.of", self.lead)
         return [n for n in names if not is_not_a_score(n) or (only_costs and n in self.lead)]
 
     @cached_property
@@ -319,9 +322,15 @@ class Context:
                 return None
             if re.search(r"with and without|w/ and w/o", self.caption):
                 found = [text for text in found if "shot" in text]
+            found = [text for text in found if "shot" in text or not self._is_in_a_cell(text)]
             if found:
                 return ", ".join(found) if len(shots) < 2 and len(found) - len(shots) < 2 else None
         return None
+
+    def _is_in_a_cell(self, setting: str) -> bool:
+        """Then it holds for that row or column alone. "Fine-tune" counts for "fine-tuning"."""
+        stem = squeeze(setting)[:7]
+        return any(stem in squeeze(cell.text[:LONGEST_NAME]) for cell in self.table.cells)
 
     @cached_property
     def shots(self) -> str | None:

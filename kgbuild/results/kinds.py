@@ -18,7 +18,7 @@ from kgbuild.results.names import Wording
 from kgbuild.results.numbers import parse_numbers, parse_size
 from kgbuild.results.orientation import method_axis
 
-_PARTS = re.compile(r"(?i)horizon|(?:predict|forecast)\w* length|scal(?:e|ing) factor")
+_PARTS = re.compile(r"(?i)horizon|predict\w* length|forecasting|scal(?:e|ing) factor")
 _NUMBERED_PART = re.compile(r"(?i)(?:fold|split|set|task|stage|level|scene|seq\w*|part)[-_ ]?\d+")
 _SIZE_HEADING = re.compile(r"(?i)(?:model )?(?:size|scale)?|model")
 

@@ -84,7 +84,7 @@ def _split_rows(grid: list[Row], rules: tuple[int, ...]) -> list[Part]:
     fresh: list[Row] = []
     for index in range(depth, len(grid)):
         row = grid[index]
-        if _is_inner_header(row, index, first_value, parts[0][0]):
+        if _is_inner_header(row, index, first_value, parts[0][0]) and not _only_sizes(grid, parts):
             fresh.append(row)
             continue
         if fresh:
@@ -92,6 +92,15 @@ def _split_rows(grid: list[Row], rules: tuple[int, ...]) -> list[Part]:
             fresh = []
         parts[-1][1].append(index)
     return parts
+
+
+def _only_sizes(grid: list[Row], parts: list[Part]) -> bool:
+    """Among the sizes that open a table, a row of words describes the methods too."""
+    header, body = parts[0]
+    if len(parts) > 1 or not 0 < len(body) < _DEEPEST_HEADER:
+        return False
+    numbers = [parse_numbers(cell.text)[0] for index in body for cell in _numeric(grid[index])]
+    return bool(header and numbers) and all(number.unit for number in numbers)
 
 
 def _next_part(grid: list[Row], previous: Part, fresh: list[Row]) -> Part:

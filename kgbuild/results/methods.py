@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from kgbuild.result import Reading
 from kgbuild.results import vocabulary as words
 from kgbuild.results.coinage import COINED_WORD, GENERIC, title_name
-from kgbuild.results.context import Context, dominant
+from kgbuild.results.context import Context
 from kgbuild.results.entries import Entry
 from kgbuild.results.numbers import parse_size
 from kgbuild.results.ownership import is_described
@@ -29,6 +29,7 @@ _MEASURED = re.compile(
     r"([A-Za-z][\w-]*[A-Z\d][\w+-]*(?: \d[\d.]*B\b)?)(?=[.,]| (?:on|with|trained|in|under|using"
     r"|model\b))"
 )
+_NAMES_TRIED = 8
 _VARIANT = re.compile(r"(?i)(?:full|base|large|small|tiny|single|ensemble|final|best)(?: model)?")
 
 
@@ -138,25 +139,15 @@ def _subject(context: Context, own: Sequence[str]) -> str | None:
 
 
 def _salient_method(context: Context) -> str | None:
-    for text in (context.caption, context.paragraphs):
-        hits = context.names.find("method", text)
-        if name := dominant([hit for hit in hits if re.search(r"\w[A-Z]", hit.text)]):
+    """A name near the table that the authors claim. Most others are of a part or a backbone."""
+    nearby: Counter[str] = Counter(COINED_WORD.findall(f"{context.caption} {context.paragraphs}"))
+    for name, _ in nearby.most_common(_NAMES_TRIED):
+        cues = context.names.cues(name)
+        claims = cues["our"] + cues["named"] + cues["proposed"]
+        against = cues["cited"] + cues["part"] + cues["part_defined"] + cues["data"]
+        if claims > against and not GENERIC.fullmatch(name) and not words.METRIC.search(name):
             return name
-    return context.paper.salient("method") or _coined_in_caption(context)
-
-
-def _coined_in_caption(context: Context) -> str | None:
-    """The caption's one coined name that is of nothing else: "Effect of TCM's components"."""
-    names = {
-        name
-        for name in COINED_WORD.findall(context.lead)
-        if name in context.paragraphs
-        and not GENERIC.fullmatch(name)
-        and not any(name in other for other in (*context.datasets, *context.metrics))
-        and not (context.names.may_be_dataset(name) or context.names.is_metric(name))
-        and not context.names.catalog.lookup("task", name)
-    }
-    return names.pop() if len(names) == 1 else None
+    return context.paper.salient("method")
 
 
 def _cited_name(entry: Entry, paper: Paper) -> str | None:

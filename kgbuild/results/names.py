@@ -31,7 +31,7 @@ _NOT_A_NAME = re.compile(
     r"|Three|Training|Test|Table \w+|Figure \w+|Section \w+|[23]D|Benchmark|Synthetic|Real|Full"
     r"|Same"
     r"|English|Chinese|German|RGB|RGB-D|NLP|NER|QA|Public|Existing|Different|Standard|Results?"
-    r"|[GCT]PUs?"
+    r"|[GCT]PUs?|NVIDIA|Nvidia|[AHPV]100|[GR]TX[ -]?\d*\w*"
     r"|Evaluation|Validation|Large-[Ss]cale|Open|OOD|Multiple|Various|Source|Target)(?: |$))+"
 )
 _UNIT = re.compile(
@@ -71,6 +71,7 @@ _ABBREVIATED = re.compile(r" \(([A-Z][\w-]{1,9})[),;]")
 _WITH_METRIC = re.compile(r"([\w+.-]*[\w+](?: \d+)?)-? ?\(([^()]+)\)")
 _LIKE_A_DATASET = re.compile(r"[A-Z][\w-]+(?:QA|[- ]?Bench|Eval)|[\w-]+(?:MNIST|CIFAR)[\w-]*")
 _SPLIT_ASIDE = re.compile(r"(?i)\((?:train|test|val|dev)\w*\)")
+_ONE_OF_TWO_KINDS = re.compile(r"(?i)\b(?:mean|median|m[ai]cro)-? and $")
 _NOTICED = 0.02
 _FILLER = re.compile(r"(?i)\b(?:results?|on|the|data ?set|benchmark)\b")
 
@@ -117,7 +118,9 @@ def find_metrics(text: str) -> list[Found]:
     for match in words.METRIC.finditer(text):
         floor = max(match.start() - 40, found[-1].end if found else 0)
         kind = words.METRIC_KIND.search(text, floor, match.start())
-        start = kind.start() if kind else match.start()
+        # In "mean and median scores", neither word holds for all of them.
+        alone = kind and not _ONE_OF_TWO_KINDS.search(text, floor, kind.start())
+        start = kind.start() if kind and alone else match.start()
         wording = singular(text[start : match.end()].replace(")", ""))
         found.append(Found(start, match.end(), wording, fold("metric", wording)))
     return found

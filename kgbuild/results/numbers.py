@@ -13,6 +13,7 @@ class Number(NamedTuple):
     unit: str = ""  # anything but %: "M", "ms", "×"
     sign: str = ""
     part: int = 0  # its place in "45.2/49.7"
+    rivalled: bool = False  # its aside is as large, so either may be the column's score
 
 
 _LONGEST_CELL = 100
@@ -77,8 +78,9 @@ def _parse_part(text: str, index: int) -> Number | None:
     if not match:
         return None
     digits = _plain_digits(match["digits"])
-    if match["small"] and float(match["small"]) > float(digits) * 0.7:
-        return None  # two scores in one cell, and nothing to say which belongs to the column
+    rivalled = bool(match["small"]) and float(match["small"]) > float(digits) * 0.7
+    if rivalled and not ("." in digits and text.count(" ") == 1):
+        return None
     aside = match["aside"] or match["small"]
     power = re.sub(r" ?[×x] ?10", "e", match["power"] or "")
     return Number(
@@ -89,6 +91,7 @@ def _parse_part(text: str, index: int) -> Number | None:
         unit=match["unit"] or "",
         sign=match["sign"],
         part=index,
+        rivalled=rivalled,
     )
 
 

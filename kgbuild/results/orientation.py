@@ -10,6 +10,7 @@ from kgbuild.results.layout import Block
 from kgbuild.results.numbers import parse_numbers
 from kgbuild.results.text import squeeze
 
+_METHOD = re.compile(r"(?i)method|approach|algorithm")
 _KIND_OF_METHOD = re.compile(
     r"(?i)(?:baselines|variants|methods|models|approaches|supervised|-based|works?|^ours)$"
 )
@@ -42,6 +43,12 @@ def _place_score(axis: Axis, block: Block, context: Context) -> float:
     ambiguous = -0.2 if axis.index == min(block.headers) else -1.5
     score = {"method": 3.5, "": 1.2, "detail": 0.3, "setting": 0.3}.get(kind, ambiguous)
     score += len(axis.cells) / len(block.lines) / 2 - (len(axis.cells) == 1 and kind != "method")
+    # Beside "Method", a column of models or architectures holds the backbones.
+    score -= (
+        kind == "method"
+        and not _METHOD.match(axis.heading)
+        and any(_METHOD.match(block.heading(col)) for col in block.label_columns)
+    )
     score += 4 * (kind == "method" and any(cell.citations for cell in axis.cells[:SAMPLE]))
     kinds = sum(bool(_KIND_OF_METHOD.search(cell.text)) for cell in axis.cells)
     if 2 * kinds > len(axis.cells) and axis.index + 1 in block.label_columns:
@@ -50,6 +57,9 @@ def _place_score(axis: Axis, block: Block, context: Context) -> float:
     if not kind and 2 * len(axis.cells) <= len(block.lines):
         # Plain words that come again and again are conditions: "random", "medium", "expert".
         score -= 1.5 * all(cell.text.islower() for cell in axis.cells)
+        # "Code" and "Math" sort the benchmarks beside them.
+        following = block.heading(axis.index + 1) if axis.index + 1 in block.label_columns else ""
+        score -= 3 * following.lower().startswith("benchmark")
     score -= 0.1 * block.label_columns.index(axis.index)
     return score - 3 * (axis.index > max(block.value_columns))
 

@@ -18,6 +18,7 @@ from kgbuild.results.numbers import Number, count_parts, parse_numbers
 
 _DEVIATION = re.compile(r"(?i)deviation|\bstd|standard error|variance|confidence|\bs\.?d\b|±")
 
+_ABOUT_RESULTS = re.compile(r"(?i)results?|performance|ablat|effect|impact|sensitiv")
 _TWO_METRICS = re.compile(r"(.+) \(?([^ ()]+(?: [^ ()]+)?(?=\))|[^ ()]+)\)?")
 
 
@@ -27,7 +28,7 @@ def read_entries(context: Context, own: list[str]) -> list[Entry]:
     for block in read_layout(context.table):
         columns = [col for col in block.value_columns if _is_score_column(block, col, context)]
         axes = read_axes(block, columns, context, own) if columns else []
-        if axes and _reports_results(block, columns, axes, context):
+        if axes and _reports_results(block, columns, axes, context, own):
             entries += _block_entries(block, columns, axes, context)
     _read_direction_from_bold([reading for entry in entries for reading in entry.readings])
     return entries
@@ -81,7 +82,9 @@ def _is_name(text: str, context: Context) -> bool:
     return bool(words.OWN.search(text)) or named
 
 
-def _reports_results(block: Block, columns: list[int], axes: list[Axis], context: Context) -> bool:
+def _reports_results(
+    block: Block, columns: list[int], axes: list[Axis], context: Context, own: list[str]
+) -> bool:
     """Whether the numbers measure methods, rather than describe data or settings."""
     texts = [cell.text for axis in axes if axis.kind != "method" for cell in axis.cells]
     texts += [block.corner, *(axis.heading for axis in axes)]
@@ -90,31 +93,31 @@ def _reports_results(block: Block, columns: list[int], axes: list[Axis], context
     if words.LISTS_SETTINGS.match(context.lead):
         # Such a table may end in the score that its settings gave.
         return any(_holds_a_metric(block, col) for col in columns)
-    if any(words.METRIC.search(text) for text in texts):
+    cells = [line.values[col] for line in block.lines for col in columns if col in line.values]
+    fractions = sum("." in cell.text or "%" in cell.text for cell in cells) > len(cells) / 2
+    describes = words.NOT_RESULTS.search(context.lead) and not _ABOUT_RESULTS.search(context.lead)
+    if any(words.METRIC.search(text) for text in texts) and (fractions or not describes):
         return True
     methods = [cell for axis in axes if axis.kind == "method" for cell in axis.cells]
     settings = sum(len(cell.text) > 3 and is_not_a_score(cell.text) for cell in methods)
     if settings > max(1, 0.7 * len(methods)) and not words.RESULTS.search(context.lead):
         return False  # its rows are "Dropout" and "Batch size"
-    if words.NOT_RESULTS.search(context.lead) and not re.search(
-        r"(?i)results?|performance|ablat|effect|impact|sensitiv", context.lead
-    ):
-        return False
-    if _describes_datasets(block, columns, axes):
+    if describes or _describes_datasets(block, columns, axes):
         return False
     counts = sum(is_not_a_score(text) for text in texts if len(text) > 1)
     if counts > len(texts) / 3 and not words.RESULTS.search(context.lead):
         return False
-    cells = [line.values[col] for line in block.lines for col in columns if col in line.values]
-    fractions = sum("." in cell.text or "%" in cell.text for cell in cells) > len(cells) / 2
     signs = [
         fractions,
         fractions and len(cells) > 3,
         any(cell.bold for cell in cells),
         any("±" in cell.text for cell in cells),
-        bool(words.ABLATION.search(context.lead) or re.search(r"(?i)different", context.lead)),
+        bool(
+            words.ABLATION.search(context.lead)
+            or re.search(r"(?i)different|analysis of", context.lead)
+        ),
         len(methods) > 1,
-        any(words.OWN.search(cell.text) for cell in methods),
+        any(words.OWN.search(cell.text) or cell.text.startswith(tuple(own)) for cell in methods),
         any(axis.kind == "metric" for axis in axes),
         bool(methods) and any(axis.kind == "dataset" for axis in axes),
         bool(words.RESULTS.search(context.caption or context.citing)),
@@ -218,9 +221,12 @@ def _cell_readings(
     numbers, parts = parse_numbers(cell.text), count_parts(cell.text)
     if parts == 1 and _has_second_score(numbers[0], places, reader, context):
         first, parts = numbers[0], 2
-        numbers = (first._replace(aside=None), Number(first.aside or 0, first.decimals, part=1))
+        numbers = (
+            first._replace(aside=None, rivalled=False),
+            Number(first.aside or 0, first.decimals, part=1),
+        )
     readings = []
-    for number in filter(_may_be_score, numbers):
+    for number in (n for n in numbers if _may_be_score(n) and not n.rivalled):
         own = reader.read(places, number.part, parts)
         if own.metric and len(own.metric) > 1 and is_not_a_score(own.metric):
             continue

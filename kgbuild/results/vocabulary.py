@@ -14,13 +14,13 @@ _METRIC_KINDS: Final = r"""
     (?:top_\d+|rank_\d+|macro|micro|mean|average[d]?|avg\.?|weighted|overall|balanced|median|
     word|character|phone(?:me)?|equal|classification|absolute|squared?|root|relative|pixel|
     joint|goal|execution|(?:un)?labell?ed|normali[sz]ed|angular|end_point|box|mask|frame|
-    negative|human|video|reconstruction|locali[sz]ation|position|rotation|translation|calibration|reprojection)_
+    negative|video|reconstruction|locali[sz]ation|position|rotation|translation|calibration|reprojection)_
     """
 _METRIC_NAMES: Final = r"""
     accurac(?:y|ies)|[mb]?accu?\.?|error_rates?|errors?|err\.|precision|recall|f_(?:1|
     0\.5)(?:_(?:score|measure)s?)?|f_(?:score|measure)s?|(?:sacre)?bleu|rouge(?:_(?:l|su4))?|
     meteor|spider(?-i:(?<=Er))|moda|modp|mof|au_roc|au_pr|cider(?:_d)?|chrf|bertscore|bleurt|
-    perplexit(?:y|ies)|ppl|psnrs?|(?:ms_)?ssims?|lpips|niqe|[srv]?fids?|fvd|inception_scores?|
+    perplexit(?:y|ies)|ppl|psnrs?|(?:ms_)?ssims?|lpips|niqe|[srv]?fids?(?-i:(?<!FiD))|fvd|inception_scores?|
     [se][-\x20]measures?|minp|mpvpe|eao|klcc|fsim|log_loss|csig|covl|cbak|aupro|rrse|fkgl|anls|
     codebleu|amot[ap]|miss_rates?|corloc|aepe|i(?:rmse|mae)|r_prec(?:ision)?|[mo]acc|m(?:prec|rec)|
     (?:tar|[am]r|r\d+)(?=_@)|(?-i:DISTS)|
@@ -28,12 +28,12 @@ _METRIC_NAMES: Final = r"""
     hits?(?=_@)|hit_(?:rate|ratio)|pass(?=_@)|me?dr|mnr|me(?:di)?an_r(?:ank)?|edit_dist\w*|
     [rph](?=@)|hr(?=@)|top_[15]|rank_\d+|mase|mae|r?mse|s?mape|nme|[wce]er(?-i:s)?|exact_match|
     nll|bpc|bpd|bits_(?:per|/)_(?:dim\w*|char\w*|byte|pixel)|log_likelihoods?|(?:pa_|
-    [pn]_)?mpjpe|pckh?|epe|mota|motp|idf1|hota|pesq|e?stoi|(?:si_)?s[dn]ri?|nmi|mcc|
+    [pn]_|min)?mpjpe|pckh?|epe|mota|motp|idf1|hota|pesq|e?stoi|(?:si_)?s[dn]ri?|nmi|mcc|
     (?:spearman|pearson|matthews?|kendall)(?:['’]?s)?(?:(?:_rank)?_corr(?:elations?|\.)?)?|
     correlations?|srcc|srocc|plcc|(?:success|win|solve|pass|detection|recognition)_rates?|
     sensitivity(?=_and_spec)|specificity|chamfer_distance|hausdorff_distance|krcc|elbo|regret|
     (?:average|mean|episodic|normali[sz]ed|total|cumulative)_(?:returns?|rewards?)|
-    (?:normali[sz]ed|raw)_scores?|(?:test|validation)_loss|smatch|ece|fpr|tpr|(?-i:[mfv]?AP|MAP|EM|[UL]AS|
+    (?:(?:human_)?normali[sz]ed|raw)_scores?|(?:test|validation)_loss|smatch|ece|fpr|tpr|(?-i:[mfsv]?AP|MAP|EM|[UL]AS|
     PQ|NDS|ARI|MOS|TER|SPICE|SPL|SARI|(?:m|min)?[AF]DE|OA|BPB|CMC)
     """
 METRIC: Final = _words(
@@ -57,11 +57,11 @@ BETTER: Final = _words(
     r"(?:(higher|larger)|lower|smaller)_(?:(?:\w+_)?(?:is|are|the|means?|indicates?)_)?better"
 )
 
-SIZE: Final = _words(r"params?\.?|parameters?|paras?\.?|model_size|\#_p|weights")
+SIZE: Final = _words(r"m?params?\.?|parameters?|paras?\.?|model_size|\#_p|weights")
 NOT_A_SCORE: Final = _words(
     r"""
-    params?|parameters?|paras?|[gmtbk]?flops?|[gm]?macs?|[gm]?m(?:ult)?_adds?|sizes?|
-    (?:run_)?times?(?!_(?:series|pilot))|latency|speed(?:_up)?|throughput|fps|hz|memory|mem|storage|costs?|
+    [mk]?params?|parameters?|paras?|[gmtbk]?flops?|[gm]?macs?|[gm]?m(?:ult)?_adds?|sizes?|
+    (?:run_)?times?(?!_(?:series|pilot))|latency|speed(?:_up)?|throughput|fps|hz|nfes?|memory|mem|storage|costs?|
     [gtc]pus?|hours?|days|(?-i:ms)|secs?|seconds|[mg]b|years?|venue|epochs?|iter(?:ation)?s?|steps|
     batch(?:size)?|lr|(?:learning|sampl\w+)_rate|weight_decay|momentum|warm_?up|layers|heads|dims?|
     dimensions?|channels|width|hidden|resolution|vocab(?:ulary)?|length|len|number|num|count|
@@ -85,7 +85,8 @@ SPLITS: Final = {
     "dev": _words(r"dev(?:el(?:opment)?)?|(?:mini_)?val(?:id(?:ation)?)?"),
     "test": _words(r"test(?:ing)?(?:_(?:dev|std|standard|challenge))?"),
     "train": _words(
-        r"(?<!-)train(?:ing)?(?=_(?:set|split|acc|err|loss|\)))|^train(?:ing)?$|(?<!-)train$"
+        r"(?<!-)train(?:ing)?(?=_(?:set|split|acc|err|loss|\)|nll|r?mse|mae|m?ap\b|f1|ppl|perp|bp[cd]))"
+        r"|^train(?:ing)?$|(?<!-)train$"
     ),
 }
 SPLIT_IN_PROSE: Final = _words(
@@ -160,12 +161,13 @@ NOT_RESULTS: Final = _words(
     statistics?|stats|hyper_?param\w+|(?:architectur\w+|network|model|training|
     implementation)_(?:details|configurations?|specifications?|settings)|(?:summary|overview|
     details|descriptions?|characteristics|properties|comparisons?|sizes?|list)_(?:of|
-    for)_(?:[\w-]+\x20){0,4}(?:data_?sets?|corpora|corpus|benchmarks)(?=_(?:used|in\x20|[.,:]|
+    for)_(?:(?!on\x20|across\x20)[\w-]+\x20){0,4}(?:data_?sets?|corpora|corpus|benchmarks)(?=_(?:used|in\x20|[.,:]|
     $))|(?:^|(?<=^the\x20))(?:number|distribution|counts?|configurations?|architectures?|
-    notations?|data_?sets?_used)|confusion_matrix|internal_consistency|annotator_agreement|
-    wilcoxon|mann.whitney|
+    notations?|data_?sets?_used)|confusion_matri(?:x|ces)|internal_consistency|annotator_agreement|
+    wilcoxon|mann.whitney|t[-\x20]tests?|dropout_rates|
+    ^(?:the\x20)?(?:(?:average|mean|total)\x20(?:\w+\x20){0,2})?(?:times?(?!_series)|numbers?_of|lengths?)|
     ^(?:\w+\x20){0,3}(?:\w*flops|latency|speed_ups?|memory|percentages?_of|proportions?|overlap|coverage|
-    similarity|distances?_between|ratios?_of)|data_?sets?_used|frequenc(?:y|ies)(?!_domain)|search_space|
+    similarity|distances?_between|ratios?_of)|data_?sets?_used|frequenc(?:y|ies)(?!_domain)|search(?:ing)?_space|
     p_values|(?:run(?:ning)?|inference|training|computation(?:al)?|execution)_(?:times?|
     costs?|speed)
     """

@@ -9,9 +9,10 @@ from kgbuild.read.latex import commands
 from kgbuild.read.latex.numbers import as_printed
 from kgbuild.read.latex.text import Context, Writer, line
 from kgbuild.read.latex.tokens import Stream, Tokens, is_text, plain
-from kgbuild.read.latex.tree import GROUP, Node, Nodes, parse
+from kgbuild.read.latex.tree import GROUP, OWN_METHOD, Node, Nodes, parse
 
 ColumnTypes = dict[str, tuple[int, Tokens]]  # of `\newcolumntype`: argument count and body
+_OWN_BEFORE_SCORE = re.compile(r"Ours [\d.,]+(?![\d.,]| ?[A-Za-z]{2})")
 _WIDTH_ARGUMENTS = {"p": 1, "m": 1, "b": 1, "w": 2, "W": 2, "D": 3}
 
 
@@ -71,6 +72,8 @@ def read_tabular(
             writer = Writer(context, keep_marks=False)
             writer.write(nodes, bold=not commands.BOLD_SWITCHES.isdisjoint(column.before))
             text = writer.line()
+            if _OWN_BEFORE_SCORE.match(text) and _find(nodes, OWN_METHOD):
+                text = text.removeprefix("Ours ")  # there, the macro only sets a colour
             if column.options is not None and _find(nodes, GROUP) is None:
                 text = as_printed(text, f"{context.number_options},{column.options}")
             footnotes += writer.footnotes

@@ -9,7 +9,7 @@ from kgbuild.read.latex import commands
 from kgbuild.read.latex.numbers import as_printed
 from kgbuild.read.latex.symbols import ACCENTS, dingbat
 from kgbuild.read.latex.tokens import plain
-from kgbuild.read.latex.tree import GROUP, Node, Nodes, parse
+from kgbuild.read.latex.tree import GROUP, OWN_METHOD, Node, Nodes, parse
 
 PARAGRAPH = "\x1e"
 _ALPHANUMERIC = re.compile(r"[^\W_]")
@@ -117,6 +117,8 @@ class Writer:
             text, marks = script("".join(self._parts[-8:]), self._inner(node.body), name == "^")
             add(text)
             self._mark(marks)
+        elif name == OWN_METHOD:
+            add("Ours ")
         elif name in _GAPS:
             add(" ")
         elif name in commands.SIZES:

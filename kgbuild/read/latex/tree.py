@@ -21,6 +21,11 @@ _KEYED = commands.named("""label bibitem includegraphics hspace ding captiontype
     commands.CITES, commands.REFS, commands.RULES, commands.PARTIAL_RULES
 )
 _NO_HEADINGS = frozenset([*commands.TABULARS, *commands.FLOATS, "abstract", "thebibliography"])
+# What authors call the macro for their method's name. It may be defined in a file that is missing.
+_OWN_METHOD = re.compile(
+    r"(?i)\\(?:ours?|(?:our)?(?:method|model|system|approach)(?:name|short|abbr[a-z]*)?|sysname)"
+)
+OWN_METHOD = "\\ours"
 _PUNCTUATION = tuple(".,;:!?)]'/-}")
 
 
@@ -210,6 +215,10 @@ class _Parser:
                     self._stream.stack.clear()
                 return
 
+    def _has_no_argument(self) -> bool:
+        following = self._stream.stack[-2:]
+        return following[-1:] != ["{"] or following == ["}", "{"]
+
     def _other(self, token: str) -> None:
         stream = self._stream
         following = stream.stack[-1] if stream.stack else "."
@@ -220,6 +229,8 @@ class _Parser:
             self._skip_display("\\]")
         elif token == "\\newcolumntype":
             self._open[-1].body.append(Node(token, [], stream.arguments("mmm")))
+        elif _OWN_METHOD.fullmatch(token) and self._in_tabular() and self._has_no_argument():
+            self._open[-1].body.append(Node(OWN_METHOD))
         elif token in commands.REGISTERS:
             if stream.match(_LENGTH) and token in ("\\hskip", "\\vskip"):
                 self._open[-1].body.append(" ")
