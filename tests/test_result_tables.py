@@ -255,3 +255,9 @@ def test_the_macro_for_the_methods_name_may_be_undefined(tmp_path):
         ("Fern + Quillnet", "own", "91.0"),
         ("Quillnet", "own", "92.0"),
     ]
+
+
+def test_a_deviation_is_no_second_score_and_a_name_no_cost(tmp_path):
+    rows = ("Model|MNLI|RTE", "Memory Net|81.2 (0.35)|70.4 (1.25)")
+    readings = read_paper(tmp_path, table("Accuracy and F1 of our model.", *rows))
+    assert column(readings, "value") == [81.2, 70.4]

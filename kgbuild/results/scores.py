@@ -70,7 +70,7 @@ def _score_lines(block: Block) -> list[Line]:
         line
         for line in block.lines
         if not any(words.COST_OR_SIZE.match(cell.text) for cell in line.labels.values())
-    ]
+    ] or block.lines  # "Memory Net" is no cost
 
 
 def _may_be_score(number: Number) -> bool:
@@ -259,8 +259,9 @@ def _has_second_score(number: Number, places: Places, reader: FactReader, contex
         both = _TWO_METRICS.fullmatch(metric)
         named = both and all(map(words.METRIC.fullmatch, both.groups()))
         return bool(named) and len(find_metrics(metric)) == 2
-    # A deviation has no more decimals than its score.
-    return len(context.metrics) == 2 and round(number.aside, number.decimals) != number.aside
+    # No deviation is given so much more exactly than its score.
+    exact = round(number.aside, max(number.decimals, 2)) != number.aside
+    return len(context.metrics) == 2 and exact and number.aside < 1 < number.value
 
 
 def _spread(number: Number, facts: Facts, context: Context) -> float | None:
