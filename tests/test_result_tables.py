@@ -261,3 +261,28 @@ def test_a_deviation_is_no_second_score_and_a_name_no_cost(tmp_path):
     rows = ("Model|MNLI|RTE", "Memory Net|81.2 (0.35)|70.4 (1.25)")
     readings = read_paper(tmp_path, table("Accuracy and F1 of our model.", *rows))
     assert column(readings, "value") == [81.2, 70.4]
+
+
+def test_raw_scores_beside_normalized_ones(tmp_path):
+    rows = ("Game|Fern|Ours|Ours rel.", "Pong|14.6|21.0|118.2%", "Alien|616.9|7418.6|107.5%")
+    caption = "Results on each game. The last column has the normalized score."
+    readings = read_paper(tmp_path, table(caption, *rows))
+    assert column(readings, "metric_text")[::2] == [None, None, "normalized score"]
+
+
+def test_the_prose_gives_no_error_as_the_metric_under_an_upward_arrow(tmp_path):
+    prose = "We report perplexity. The best perplexity is bold. "
+    for arrow, metric in (("↓", "perplexity"), ("↑", None)):
+        body = prose + table("Results.", f"Model|SuperGLUE ({arrow})", "Fern|74.6", "Ours|81.3")
+        assert read_paper(tmp_path, body)[-1].metric_text == metric
+
+
+def test_cited_headings_over_metrics_are_datasets(tmp_path):
+    names = (r"Dull Rooms~\cite{moss}", r"Bright Gardens~\cite{vale}")
+    rows = (
+        "|" + "|".join(map(across, names)),
+        "Model|PSNR|SSIM|PSNR|SSIM",
+        "Ours|40.1|0.99|26.5|0.81",
+    )
+    readings = read_paper(tmp_path, table("Comparison. The KITTI dataset is simpler.", *rows))
+    assert column(readings, "dataset_text")[::2] == ["Dull Rooms", "Bright Gardens"]

@@ -177,6 +177,8 @@ def _remaining_kind(axis: Axis, axes: list[Axis], block: Block, context: Context
         return "setting"
     if not unknown or any(wording.split for wording in wordings):
         return "subset"
+    if "metric" in kinds and "dataset" not in kinds and _are_cited_data(axis, context):
+        return "dataset"
     if kind := _kind_of_names(unknown, kinds, context):
         return kind
     if beside or (axis.place == "label" and not method and axis.heading):
@@ -192,6 +194,16 @@ def _remaining_kind(axis: Axis, axes: list[Axis], block: Block, context: Context
     if not (has_metric or numbered_parts) and axis is axes[0] and len(axis.cells) <= 8 and acronyms:
         return "subset" if context.metric() and context.dataset else "metric"
     return "subset"
+
+
+def _are_cited_data(axis: Axis, context: Context) -> bool:
+    """Headings with references of their own are no parts of a dataset named only in passing."""
+    in_passing = context.datasets and not any(name in context.lead for name in context.datasets)
+    if axis.place != "header" or not in_passing:
+        return False
+    cited = [words.CITATION.sub("", cell.text) for cell in axis.cells if cell.citations]
+    methods = any(context.names.find("method", text) for text in cited)
+    return len(cited) > max(1, len(axis.cells) / 2) and not methods
 
 
 def _kind_of_names(unknown: list[str], kinds: set[str], context: Context) -> str:
