@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from math import ceil
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,7 +15,7 @@ from kgbuild.resolve.imported import publish_imported
 from kgbuild.resolve.linker import Linker
 from kgbuild.resolve.publish import republish
 from kgbuild.resolve.relink import plan_links, save_links
-from kgbuild.store.boards import save_boards
+from kgbuild.store.boards import pending_family_size, save_boards
 from kgbuild.store.entities import postpone_entities_of, replace_ito_edges, save_entities
 from kgbuild.store.papers import stale_papers
 from kgbuild.store.rows import IMPORTED
@@ -25,7 +26,7 @@ Progress = Callable[[int, int], None]  # how many papers, families or entities a
 
 # A share is what one member of the crew takes at a time: about a tenth of a second of work.
 _PAPERS_A_SHARE = 1
-_FAMILIES_A_SHARE = 250
+_RESULTS_A_SHARE = 4000
 _ENTITIES_A_SHARE = 2000
 _SHARES_A_TRANSACTION = 48
 
@@ -97,7 +98,8 @@ def settle(crew: Crew, progress: Progress = quiet) -> None:
         work_off(kind, share * _SHARES_A_TRANSACTION, redo)
 
     work_off("paper", 10, redo_papers)
-    share_out("family", _FAMILIES_A_SHARE, plan_boards, save_boards)
+    families_a_share = ceil(_RESULTS_A_SHARE / pending_family_size(store))
+    share_out("family", families_a_share, plan_boards, save_boards)
     work_off("uses", 1000, partial(postpone_entities_of, store))
     share_out("entity", _ENTITIES_A_SHARE, plan_entities, save_entities)
 

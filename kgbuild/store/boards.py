@@ -69,6 +69,14 @@ class BoardChanges:
                 self.board_ids.add(board_id)
 
 
+def pending_family_size(store: Store) -> float:
+    """The mean number of results in the families that are yet to be resolved; at least 1."""
+    (results,) = store.column(
+        "SELECT count(*) FROM pending JOIN result_rows ON family = id WHERE kind = 'family'"
+    )
+    return max(1, int(results) / max(1, store.count_pending("family")))
+
+
 def load_family(connection: Connection, family: str) -> list[Member]:
     """The members in the order of their IDs, which owes nothing to the order of arrival."""
     return [Member(*row) for row in connection.execute(_MEMBERS, [family])]
