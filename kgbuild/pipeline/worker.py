@@ -30,11 +30,21 @@ _ONE_THREAD = {
     "OPENBLAS_NUM_THREADS": "1",
     "TOKENIZERS_PARALLELISM": "false",
 }
-# oneDNN and torch each keep the code for 1,024 shapes of tensor, at 150 MB. Few shapes recur.
-_FEW_SHAPES = {"ONEDNN_PRIMITIVE_CACHE_CAPACITY": "128", "LRU_CACHE_CAPACITY": "128"}
-# glibc keeps the scraps of torch's aligned blocks in its caches of small blocks, where they stop
-# the large ones from merging once freed. A worker would grow by about 1 MB a paper, without end.
-_NO_SMALL_BLOCK_CACHES = "glibc.malloc.tcache_count=0:glibc.malloc.mxfast=0"
+_LESS_MEMORY = {
+    # oneDNN and torch each keep the code for 1,024 shapes of tensor, at 150 MB. Few shapes recur.
+    "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "96",
+    "LRU_CACHE_CAPACITY": "96",
+    "THP_MEM_ALLOC_ENABLE": "1",  # huge pages make it cheap to take a large tensor's memory anew
+}
+_GLIBC_TUNABLES = (
+    # Its caches of small blocks keep the scraps of torch's aligned blocks, which stop the large
+    # ones from merging once freed. A worker would grow by about 1 MB a paper, without end.
+    "glibc.malloc.tcache_count=0",
+    "glibc.malloc.mxfast=0",
+    # A tensor for a whole paper goes back to the system; those of one encoder pass are reused.
+    "glibc.malloc.mmap_threshold=4000000",
+    "glibc.malloc.trim_threshold=32000000",
+)
 _PASSING_ERRORS = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.ENOMEM, errno.EMFILE}
 
 
@@ -72,7 +82,7 @@ class Worker:
             if self._closed:
                 raise Mishap("the ingest was stopped")
             self._stop()
-            tunables = os.environ.get("GLIBC_TUNABLES"), _NO_SMALL_BLOCK_CACHES
+            tunables = os.environ.get("GLIBC_TUNABLES"), *_GLIBC_TUNABLES
             self._process = subprocess.Popen(
                 # -P: a .py file among the papers in the working folder must not be imported.
                 [
@@ -87,7 +97,7 @@ class Worker:
                 env={
                     **os.environ,
                     **_ONE_THREAD,
-                    **_FEW_SHAPES,
+                    **_LESS_MEMORY,
                     "GLIBC_TUNABLES": ":".join(filter(None, tunables)),
                     "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
                     "TMPDIR": self._scratch,  # a killed process cannot tidy up after itself
