@@ -225,3 +225,20 @@ def test_a_sentence_gives_its_settings_but_not_one_that_it_denies(tmp_path):
     assert last(tmp_path, denied, "setting") is None
     stated = r"Quillnet reaches 91.2\% on GSM8K with 8-shot CoT prompting."
     assert last(tmp_path, stated, "setting") == "8-shot, chain-of-thought"
+
+
+def test_a_bracket_under_a_metric_is_a_remark_and_no_unit_of_time(tmp_path):
+    rows = (
+        "Method|mIoU|mIoU|Latency",
+        "|(ss)|(ms)|(ms)",
+        "Fern|44.5|45.8|9.1",
+        "Ours|47.9|48.1|8.2",
+    )
+    readings = read_paper(tmp_path, table("Results on ADE20K.", *rows))
+    assert column(readings, "value") == [44.5, 45.8, 47.9, 48.1]
+
+
+def test_an_ap_with_a_superscript_is_a_metric(tmp_path):
+    rows = ("Method|AP$^{k}$|AP$^{k}_{50}$", "Fern|24.9|45.8", "Ours|28.4|49.2")
+    readings = read_paper(tmp_path, table("Accuracy on COCO.", *rows))
+    assert column(readings, *NAMES)[2:] == [("COCO", "APk", None), ("COCO", "APk50", None)]

@@ -38,6 +38,9 @@ def _is_score_column(block: Block, col: int, context: Context) -> bool:
     cells = [line.values[col] for line in _score_lines(block) if col in line.values]
     numbers = [parse_numbers(cell.text)[0] for cell in cells]
     headers = [cell.text for cell in block.headers[col]]
+    if len(headers) > 1 and headers[-1].startswith("("):
+        # A remark goes on from the line above: under "mIoU", "(ms)" is multi-scale and no time.
+        headers[-2:] = [" ".join(headers[-2:])]
     if 2 * sum(not _may_be_score(number) for number in numbers) >= len(numbers):
         return False
     whole = not any(number.decimals or number.spread for number in numbers)

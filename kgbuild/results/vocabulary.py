@@ -47,6 +47,7 @@ METRIC_KIND: Final = _words(rf"(?:{_METRIC_KINDS}){{1,3}}$")
 METRIC_HEADING: Final = re.compile(
     r"(?:[PRF]|(?i:pass@|top.?\d+)|[BR]-?[1-4L]|R-?(?:5|10)|RG-?[12L]|B@\d|R\^?[2²]|IS|KID|SR|CD"
     r"|EMD|[SR]Q|AR|PER|DER|BER|J ?& ?F|ρ|τ|SAD|MAD|NSS|AO|HD(?:95)?|R[SA]E|KLD|NIST|VMAF|SILog|"
+    r"m?A[PR] ?[a-z]{1,2} ?(?:50|75)?|"  # with a superscript, such as LVIS's APr
     r"(?i:prec?|rec|err|score|loss|sens?|sensitivity|spec|corr|success|reward|return|kappa|"
     r"abs ?rel|sq ?rel|rel|rms|log ?10|m?ap ?[sml]|m?ap ?(?:bb|box|mask|mk?|b)\w*|"
     r"δ.{0,12}|[mfs]ax ?f\w?|[fse] ?[αβξϕφm]\w?))\.?"
