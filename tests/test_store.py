@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -192,6 +193,23 @@ def test_writers_wait_for_each_other_even_while_creating_the_file(tmp_path):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda n: save(tmp_path / "shared.db", *papers[n::4]), range(4)))
     assert contents(tmp_path / "shared.db") == contents(save(tmp_path / "alone.db", *papers))
+
+
+def test_a_writer_gets_its_turn_between_the_transactions_of_a_busy_one(db, monkeypatch):
+    def interject():
+        with Store(db) as other, other.transaction():
+            other.set_setting("interjected", "yes")
+
+    monkeypatch.setattr(writer, "_TURN_SECONDS", 0.2)
+    with ThreadPoolExecutor(1) as pool, Store(db) as store:
+        for turn in range(8):
+            with store.transaction():
+                if interjected := store.setting("interjected"):
+                    break
+                if turn == 0:
+                    pool.submit(interject)
+                time.sleep(0.25)
+    assert interjected
 
 
 def test_a_full_disk_is_a_message_and_the_next_run_resumes(db, tmp_path):

@@ -11,7 +11,7 @@ from kgbuild.errors import KgbuildError
 APPLICATION_ID = 0x4B474231  # "KGB1", in the file's header
 SCHEMA_VERSION = 1  # the `user_version` that the last migration sets
 
-# A writer holds the lock for one paper or one batch of boards, so a longer wait means it is stuck.
+# A writer holds the lock for one paper or one batch at a time, so a longer wait means it is stuck.
 LOCK_TIMEOUT_SECONDS = 600
 
 _ADVICE = {

@@ -26,16 +26,21 @@ Pending = Literal["paper", "family", "uses", "entity"]  # "uses": all the entiti
 
 # SQLite cannot be interrupted while it waits for a lock, so it waits in slices and Ctrl-C works.
 _WAIT_SLICE_MS = 200
+# Nor does it queue writers: one that waits looks every 50 ms or so, and would never find the lock
+# free between another's transactions. So a busy writer pauses after each turn.
+_TURN_SECONDS = 10
+_PAUSE_SECONDS = 0.1
 
 
 class Store:
     """The only writer. The modules of this package hold the statements, by topic.
 
-    Readers are never blocked (WAL), and a second writer waits for the first one's transaction.
+    Readers are never blocked (WAL), and a second writer waits for the first one's turn to end.
     """
 
     def __init__(self, path: Path | str, *, create: bool = False) -> None:
         self.path = Path(path)
+        self._seconds_of_turn = 0.0
         version = schema_version(self.path)
         if version == 0 and not create:
             raise no_database(self.path)
@@ -76,16 +81,20 @@ class Store:
         if self.connection.in_transaction:
             yield
             return
+        if self._seconds_of_turn > _TURN_SECONDS:
+            time.sleep(_PAUSE_SECONDS)
+            self._seconds_of_turn = 0.0
         with self._explaining():
             try:
                 self._when_unlocked("BEGIN IMMEDIATE")
-                writes_before = self.connection.total_changes
+                start, writes_before = time.monotonic(), self.connection.total_changes
                 yield
                 if self.connection.total_changes != writes_before:
                     self.connection.execute(
                         "INSERT INTO revisions (token) VALUES (?)", [secrets.token_hex(8)]
                     )
                 self.connection.commit()
+                self._seconds_of_turn += time.monotonic() - start
             except BaseException:
                 self.connection.rollback()
                 raise
