@@ -7,6 +7,7 @@ import pytest
 from stored_papers import VIEWS, column, contents, rows
 
 import kgbuild
+from kgbuild.extract.folder import model_version
 from kgbuild.extraction import Extraction
 from kgbuild.resolve import Linker, refresh, save_paper
 from kgbuild.store import ReadPaper, Source, Store
@@ -123,6 +124,30 @@ def test_a_paper_is_linked_and_ranked_whether_it_comes_before_or_after(run, dump
     run("import", "pwc", dump, "--db", other)
     ingest(other, file)
     assert contents(other) == contents(db)
+
+
+@pytest.mark.parametrize("stage", ["reading", "ranking"])
+def test_an_ingest_does_not_undo_an_import_that_ran_beside_it(stage, dump, db, tmp_path):
+    file, other = tmp_path / "ash.tex", tmp_path / "other.db"
+    file.write_text(PAPER)
+    for each in (db, other):
+        ingest(each, file)
+    kgbuild.Graph(other).import_pwc(dump)
+    # The stored paper needs linking again, but not the model.
+    with Store(db) as store, store.transaction():
+        store.connection.execute("update source_rows set model_version = ?", [model_version()])
+        store.connection.execute("update paper_rows set link_version = 'older'")
+    (tmp_path / "damaged.zip").write_bytes(b"PK")
+    imports = []
+
+    def import_once(progress):
+        if progress.stage == stage and not imports:
+            imports.append(kgbuild.Graph(db).import_pwc(dump))
+
+    kgbuild.Graph(db).ingest(tmp_path / "damaged.zip", progress=import_once)
+    assert column(db, "select pwc_dataset from results where headline") == ["barkbench-1"]
+    views = ["results", "leaderboards", "entities"]
+    assert contents(db, views) == contents(other, views)
 
 
 def test_a_leaderboard_of_a_development_set_does_not_rank_with_test(run, db, tmp_path):

@@ -26,8 +26,12 @@ def refresh_with_workers(
     store: Store, linker: Linker, jobs: int | None = None, progress: Progress = quiet
 ) -> int:
     """Bring the graph up to date, and return how many papers were linked again."""
-    with closing(_WorkerCrew(store, linker, jobs)) as crew:
-        return update(crew, progress)
+    relinked, used = 0, None
+    # Another process may import at any time, and its links must not give way to older ones.
+    while (linker := linker.caught_up(store)) is not used:
+        with closing(_WorkerCrew(store, linker, jobs)) as crew:
+            relinked, used = max(relinked, update(crew, progress)), linker
+    return relinked
 
 
 class _WorkerCrew(Crew):
@@ -72,7 +76,9 @@ def _outcome(future: Future[T]) -> T:
     try:
         return future.result()
     except ReadError as error:
-        raise KgbuildError(f"a worker could not update the graph: {error}") from None
+        raise KgbuildError(
+            f"a worker could not update the graph: {error}. To finish, ingest again with --jobs 1."
+        ) from None
 
 
 # What follows runs in the workers.

@@ -34,6 +34,11 @@ class Linker:
         """With the catalog entries that were imported into this database."""
         return cls(model, msgspec.json.decode(entries_json(store), type=list[Addition]))
 
+    def caught_up(self, store: Store) -> Self:
+        """This linker itself, unless entries have been imported since it was made."""
+        latest = self.for_store(store, self.model)
+        return self if latest.additions == self.additions else latest
+
     def __getstate__(self) -> dict[str, Any]:
         return {"model": self.model, "additions": self.additions}
 
