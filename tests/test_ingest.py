@@ -19,6 +19,7 @@ import kgbuild
 from kgbuild.extract.folder import PACKAGED
 from kgbuild.pipeline import crew
 from kgbuild.pipeline.worker import Worker
+from kgbuild.resolve import update
 from kgbuild.resolve.crew import Crew
 
 VIEWS = (
@@ -370,11 +371,44 @@ def test_after_an_upgrade_workers_link_and_rank_to_the_same_graph(
         connection.execute("update entity_rows set papers = 0")
         connection.execute("delete from entry_rows")
     monkeypatch.setattr(crew, "_SHARES_WORTH_WORKERS", 0)
+    for size in ("_RESULTS_A_SHARE", "_ENTITIES_A_SHARE", "_SHARES_A_TRANSACTION"):
+        monkeypatch.setattr(update, size, 7)
     monkeypatch.setattr(Crew, "map", lambda *_: pytest.fail("the writer did the work itself"))
     others = set(psutil.Process().children())
     graph.ingest(jobs=2)
     assert contents(example_db) == corrected != contents(ingested_examples)
     assert set(psutil.Process().children()) == others
+
+
+def test_a_crash_while_linking_again_is_one_line_and_the_next_run_resumes(
+    example_db, ingested_examples, run, tmp_path, monkeypatch
+):
+    with closing(sqlite3.connect(example_db)) as connection, connection:
+        connection.execute("update paper_rows set link_version = 'older'")
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, kgbuild.resolve\nkgbuild.resolve.Linker.link = lambda *_: os._exit(9)\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(crew, "_SHARES_WORTH_WORKERS", 0)
+    others = set(psutil.Process().children())
+    finished = run("ingest", "--jobs", 2)
+    (line,) = finished.stderr.splitlines()
+    assert finished.exit_code == 2
+    assert "crashed" in line and "--jobs 1" in line
+    assert set(psutil.Process().children()) == others
+    assert run("ingest", "--jobs", 1).exit_code == 0
+    assert contents(example_db) == contents(ingested_examples)
+
+
+def test_a_worker_imports_scipy_only_for_a_package_that_needs_it(examples, tmp_path, monkeypatch):
+    # Stand-ins. transformers imports soxr, like many others, wherever it is installed.
+    (tmp_path / "soxr.py").write_text("import scipy")
+    (tmp_path / "scipy.py").write_text("open(__file__ + '.imported', 'w').close()")
+    (tmp_path / "sklearn.py").write_text("raise SystemError('not needed')")
+    monkeypatch.syspath_prepend(tmp_path)
+    report = kgbuild.Graph().ingest(examples / "lanterntag.tex", device="cpu")
+    assert (report.read, report.failed) == (1, [])
+    assert (tmp_path / "scipy.py.imported").exists()
 
 
 @posix_only

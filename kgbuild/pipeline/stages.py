@@ -94,11 +94,25 @@ def _prepare(text: Text, document: Document, extraction: Extraction) -> Prepared
 
 @cache
 def _model() -> Model:
-    # transformers imports these wherever they are installed, at 70 MB a worker, but not for us.
-    sys.modules.update(dict.fromkeys(["sklearn", "scipy"]))  # type: ignore[arg-type]
+    _hide_extras_from_transformers()
     from kgbuild.extract.model import Model
 
     return Model.load(_settings.options.model, _settings.options.device)
+
+
+def _hide_extras_from_transformers() -> None:
+    """It imports scipy and scikit-learn if it finds them, at 70 MB a worker, but not for us.
+
+    It looks only once, so any other package can still import them afterwards.
+    """
+    hidden = {"scipy", "sklearn"} - sys.modules.keys()
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    from transformers.utils import import_utils
+
+    import_utils.is_scipy_available()
+    import_utils.is_sklearn_available()
+    for name in hidden:
+        del sys.modules[name]
 
 
 @cache
