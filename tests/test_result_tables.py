@@ -18,6 +18,7 @@ def across(text, width=2):
         ("6603 200", 6603),
         ("5.66·10⁴", 56600),
         ("10⁻²", 0.01),
+        ("1.5*10⁻³", 0.0015),
         ("93.10¹", 93.1),
     ],
 )
@@ -42,6 +43,19 @@ def test_a_heading_that_lists_its_columns(tmp_path, heading, metrics):
     rows = (f"Model|{across(heading)}", "Fern|80.1|70.2", "Ours|82.1|73.2")
     readings = read_paper(tmp_path, table("Results on GTEA.", *rows))
     assert column(readings, "metric_text")[2:] == metrics
+
+
+@pytest.mark.parametrize("heading", ["F1 w/o CRF", "F1 w/ CRF", "F1 1/8", "ViT-B/16"])
+def test_a_slash_that_lists_nothing(tmp_path, heading):
+    rows = (f"Model|{across(heading)}", "Fern|80.1|70.2", "Ours|82.1|73.2")
+    readings = read_paper(tmp_path, table("F1 on GTEA.", *rows))
+    assert column(readings, "column_headers") == [(heading,)] * 4
+
+
+@pytest.mark.parametrize("printed", ["0.12 ± 3e-4", "0.12 ± 3·10⁻⁴"])
+def test_a_deviation_keeps_its_power_of_ten(tmp_path, printed):
+    readings = read_paper(tmp_path, table("Results on MNIST.", "Model|MSE", f"Ours|{printed}"))
+    assert column(readings, "value", "spread") == [(0.12, 0.0003)]
 
 
 def test_names_that_only_sound_like_costs_or_counts(tmp_path):
@@ -255,6 +269,12 @@ def test_the_macro_for_the_methods_name_may_be_undefined(tmp_path):
         ("Fern + Quillnet", "own", "91.0"),
         ("Quillnet", "own", "92.0"),
     ]
+
+
+@pytest.mark.parametrize("label", [r"\ours-B", r"\ours{}-B"])
+def test_an_undefined_macro_keeps_its_suffix(tmp_path, label):
+    rows = ("Model|F1", "Fern|90.1", f"{label}|92.0")
+    assert read_paper(tmp_path, table("Results on SQuAD.", *rows))[-1].method_text == "Ours-B"
 
 
 def test_a_deviation_is_no_second_score_and_a_name_no_cost(tmp_path):

@@ -25,7 +25,7 @@ from kgbuild.results.roles import assign_roles
 from kgbuild.results.row_signs import entry_features
 from kgbuild.results.scores import read_entries
 
-VERSION = "8"  # raise it when the code or the packaged forests give other readings
+VERSION = "9"  # raise it when the code or the packaged forests give other readings
 
 OWN_NAME_FOREST = "own-name.safetensors"
 OWN_ROW_FOREST = "own-row.safetensors"

@@ -5,6 +5,8 @@ import re
 from kgbuild.results import vocabulary as words
 
 _ALTERNATIVES = re.compile(r"(?<![\w@.&-])[\w@.&-]+(?: ?[/|] ?[\w@.&-]+)+")
+# A slash that lists nothing: "w/o", a share of the labels ("1/8"), a patch size ("ViT-B/16").
+_ONE_NAME = re.compile(r"(?i)\bw/(?:o\b| )|(?:^1|-[a-z])/(?:4|8|14|16|32)$")
 _CUTOFFS = re.compile(r" ?@ ?[{(\[]?([\d.]+(?:, ?[\d.]+)+)[})\]]?")
 
 
@@ -25,7 +27,7 @@ def _listed(text: str, count: int) -> tuple[str, list[str], str]:
     text = re.sub(r"(?<=[\w.]) \(([\w@.-]+)\)$", r"/\1", text) if "/" not in text else text
     for match in _ALTERNATIVES.finditer(text):
         names = re.split(r" ?[/|] ?", match[0].rstrip("."))
-        if len(names) == count:
+        if len(names) == count and not _ONE_NAME.search(match[0]):
             stem = re.sub(r"[\d.]+$", "", names[0])
             short = [stem != names[0] and re.fullmatch(r"[\d.]+|L", name) for name in names]
             after = text[match.end() :]

@@ -22,7 +22,7 @@ _DIGITS = r"\d{1,3}(?:[, ]\d{3})+(?![\d,])(?:\.\d+)?|\d+,\d{1,2}(?!\d)|0,\d+|\d*
 _SCORE = re.compile(
     rf"""(?P<sign>[-+↑↓]?)\ ?(?P<digits>{_DIGITS})(?P<power>[eE][-+]?\d\d?|\ ?[×x]\ ?10-\d\d?)?
     \ ?(?:%|°|dB|[cm]m|(?P<unit>[KkMBGTxX×hs]|m|[mµμ]s|[KMGT]i?B|min|sec|hrs?|hours|days|fps|FPS))?
-    (?:\ ?[(\[]?\ ?(?:±|\+/?-)\ ?(?P<spread>{_DIGITS})(?:[eE]-\d\d?)?\ ?%?\ ?[)\]]?)?
+    (?:\ ?[(\[]?\ ?(?:±|\+/?-)\ ?(?P<spread>(?:{_DIGITS})(?:[eE]-\d\d?)?)\ ?%?\ ?[)\]]?)?
     (?:\ ?\(\ ?(?P<aside>{_DIGITS})\ ?%?\ ?\))?
     (?:\ ?[(\[][^()\[\]]*[)\]]|\ ?[+↑↓▲▼]\ ?(?:[\d.]+%?)?|\ ?-\d*\.\d+%?
       |\ (?P<small>\d*\.\d+(?:e-\d)?|(?<=\d{{3}}\ )\d+)\ ?%?)*
@@ -31,7 +31,7 @@ _SCORE = re.compile(
 )
 # A subscript that was run into its score: 93.5₀.₂ arrives as "93.50.2".
 _FUSED = re.compile(r"^(\d*)\.(\d+)\.(\d+)(?![.\d])%?")
-_POWER = re.compile(r"(?:( ?[·⋅×x] ?)|(?<![\d.]))10(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2})")
+_POWER = re.compile(r"(?:( ?[·⋅×x*∗] ?)|(?<![\d.]))10(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2})")
 _SEPARATOR = re.compile(r"(?<!\+)[/|;](?![^(]*\))|(?<=\d), (?![^(\[]*[)\]])")
 _NOTE = re.compile(r"(?<=[\d%])[⁰¹²³⁴⁵⁶⁷⁸⁹]+")  # a footnote's number
 _MISSING = re.compile(r"[-.?/ ]*|n\.?/?a\.?|oo[mt]|nan|n/r", re.IGNORECASE)

@@ -118,7 +118,7 @@ class Writer:
             add(text)
             self._mark(marks)
         elif name == OWN_METHOD:
-            add("Ours ")
+            add("Ours")
         elif name in _GAPS:
             add(" ")
         elif name in commands.SIZES:

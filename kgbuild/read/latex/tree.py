@@ -231,6 +231,9 @@ class _Parser:
             self._open[-1].body.append(Node(token, [], stream.arguments("mmm")))
         elif _OWN_METHOD.fullmatch(token) and self._in_tabular() and self._has_no_argument():
             self._open[-1].body.append(Node(OWN_METHOD))
+            if following == "{":  # an empty group
+                stream.argument()
+            stream.push(["\\xspace"])  # as such macros mostly end
         elif token in commands.REGISTERS:
             if stream.match(_LENGTH) and token in ("\\hskip", "\\vskip"):
                 self._open[-1].body.append(" ")
