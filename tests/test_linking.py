@@ -85,6 +85,8 @@ def test_each_k_is_its_own_metric(tmp_path):
         ("Object Detection", "VOC 2029", "mAP"),
         ("Sentiment Analysis", "SST", "Accuracy"),  # SST-2 or SST-5
         ("Density Estimation", "UCI POWER", "Negative log-likelihood"),
+        ("Image Classification", "CIFAR-10", "Loc Acc"),
+        ("MRI Reconstruction", "IXI", "NMSE"),
         ("Image Super-Resolution", "Set5", "PSNR"),  # at an unstated scale
     ],
 )
@@ -136,12 +138,13 @@ def test_a_metric_knows_its_direction(tmp_path, heading, higher):
     assert {result.higher_is_better for result in results} == {higher}
 
 
-def test_damaged_rankers_are_a_clear_error(tmp_path):
+@pytest.mark.parametrize("name", ["link-main.safetensors", "link-column.json.gz"])
+def test_damaged_rankers_are_a_clear_error(tmp_path, name):
     model = tmp_path / "model"
     model.mkdir()
     for file in PACKAGED.glob("link-*"):
         shutil.copy(file, model)
-    (model / "link-main.safetensors").write_bytes(b"cut")
+    (model / name).write_bytes(b"cut")
     with pytest.raises(KgbuildError, match="damaged"):
         link(write_paper(tmp_path / "p", "Link Prediction", "WN18RR", ["MRR"]), model)
 
@@ -253,3 +256,76 @@ def test_a_top_5_below_the_top_1_is_an_error_rate(tmp_path):
     results = link(folder)
     assert len(results) == 4
     assert all("error" in result.metric.name.lower() for result in results)
+
+
+@pytest.mark.parametrize(
+    ("task", "dataset", "boards"),
+    [
+        # `R-L` is also short for a task, reinforcement learning.
+        ("Text Summarization", "GigaWord", {"R-1": "ROUGE-1", "R-L": "ROUGE-L"}),
+        ("Action Classification", "Kinetics-400", {"Top-1": "Acc@1", "Top-5": "Acc@5"}),
+        ("Person Re-Identification", "Market-1501", {"top-1": "Rank-1", "top-5": "Rank-5"}),
+        ("Image Generation", "CIFAR-10", {"FID-50k": "FID"}),
+        (
+            "Skeleton Based Action Recognition",
+            "NTU RGB+D",
+            {"CS": "Accuracy (CS)", "CV": "Accuracy (CV)"},
+        ),
+    ],
+)
+def test_a_metric_is_linked_in_other_words(tmp_path, task, dataset, boards):
+    results = link(write_paper(tmp_path / "p", task, dataset, list(boards)))
+    assert [r.metric.name for r in results if r.headline and r.linked] == list(boards.values())
+
+
+@pytest.mark.parametrize(
+    ("task", "dataset", "boards"),
+    [
+        (
+            "Semi-Supervised Semantic Segmentation",
+            "Cityscapes val",
+            {"1/8": "Cityscapes 12.5% labeled", "1/4": "Cityscapes 25% labeled"},
+        ),
+        (
+            "Domain Adaptation",
+            "digits",
+            {r"USPS $\to$ MNIST": "USPS-to-MNIST", r"MNIST $\to$ USPS": "MNIST-to-USPS"},
+        ),
+    ],
+)
+def test_a_heading_picks_among_a_datasets_boards(tmp_path, task, dataset, boards):
+    results = link(write_paper(tmp_path / "p", task, dataset, list(boards)))
+    assert [r.dataset.name for r in results if r.headline and r.linked] == list(boards.values())
+
+
+def test_a_horizon_in_the_rows_picks_the_board(tmp_path):
+    rows = [
+        [horizon, method, f"0.{horizon[0]}{score}"]
+        for horizon in ("336", "720")
+        for method, score in ((r"Alpha \cite{a}", 87), (r"Beta \cite{b}", 64), ("Zorb (ours)", 13))
+    ]
+    caption = "Multivariate forecasting on ETTh1."
+    task, headings = "Time Series Forecasting", ["Method", "MSE"]
+    folder = write_paper(tmp_path / "p", task, "ETTh1", headings, rows, caption, "Horizon")
+    assert {r.reading.value: r.dataset.name for r in link(folder) if r.headline} == {
+        0.313: "ETTh1 (336) Multivariate",
+        0.713: "ETTh1 (720) Multivariate",
+    }
+
+
+def test_every_metric_of_the_main_row_is_a_headline(tmp_path):
+    headings = ["Precision", "Recall", "F1"]
+    results = link(write_paper(tmp_path / "p", "Named Entity Recognition", "CoNLL03", headings))
+    assert [result.reading.value for result in results if result.headline] == [67.41, 68.41, 69.41]
+
+
+def test_a_classs_score_is_no_headline_beside_the_whole(tmp_path):
+    headings = [r"\multicolumn{3}{c}{CometBench-9 Accuracy} \\ ", "comets", "moons", "All"]
+    rows = [[r"Alpha \cite{a}", "31.2", "33.4", "32.3"], ["Zorb (ours)", "41.7", "44.9", "43.3"]]
+    folder = write_paper(tmp_path / "p", "Image Classification", "CometBench-9", headings, rows)
+    assert [result.reading.value for result in link(folder) if result.headline] == [43.3]
+
+
+def test_a_starred_method_is_another_method():
+    catalog = Catalog.load()
+    assert catalog.name("method", "SSD*").key != catalog.name("method", "SSD").key

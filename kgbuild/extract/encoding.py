@@ -13,7 +13,7 @@ PIECES_A_WORD = 8
 POSITIONS = 16
 _CASES = 6
 SHAPES = 1 + 2 * _CASES  # 0 is for special pieces; each case in a body and in a heading
-_REMEMBERED_WORDS = 200_000
+_REMEMBERED_WORDS = 30_000
 
 
 class Encoded(NamedTuple):

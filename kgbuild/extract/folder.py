@@ -11,13 +11,14 @@ CONFIG = "config.json"
 TOKENIZER = "tokenizer.json"
 TAGGER = "tagger.safetensors"
 COREFERENCE = "coreference.safetensors"
+NAMES = "names.json.gz"
 SALIENCE = "salience.safetensors"
 RELATIONS = "relations.safetensors"
 PRIORS = "priors.json"
-_FILES = (CONFIG, TOKENIZER, TAGGER, COREFERENCE, SALIENCE, RELATIONS, PRIORS)
+_FILES = (CONFIG, TOKENIZER, TAGGER, COREFERENCE, NAMES, SALIENCE, RELATIONS, PRIORS)
 WORK = "training"  # a folder that `model train` removes when it is done
 
-_CODE_VERSION = 1  # raise it when the same weights give other output
+_CODE_VERSION = 2  # raise it when the same weights give other output
 
 
 def checked_folder(folder: Path | None) -> Path:

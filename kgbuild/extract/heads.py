@@ -11,11 +11,12 @@ from kgbuild.extract import folder as files
 from kgbuild.extract.coreference import Cluster, find_clusters, find_forms
 from kgbuild.extract.priors import Priors
 from kgbuild.extract.relations import by_type, join_pairs, relation_features
-from kgbuild.extract.salience import choose_salient, entity_features
+from kgbuild.extract.salience import choose_salient, contenders, rate
 from kgbuild.extract.spans import Span
 from kgbuild.extract.words import Words
 from kgbuild.extraction import ENTITY_TYPES, Entity, Extraction, Mention, Relation
 from kgbuild.forest import Forest
+from kgbuild.lexicon import Lexicon
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class Analysis:
 @dataclass(frozen=True)
 class Heads:
     coreference: Forest
+    names: Lexicon
     salience: Forest
     relations: Forest
     priors: Priors
@@ -59,9 +61,7 @@ class Heads:
         if not spans:
             return Analysis(words, [], [], [], [])
         clusters = find_clusters(find_forms(words, spans), self.coreference)
-        salience = self.salience.probabilities(
-            entity_features(words, clusters, self.priors)
-        ).tolist()
+        salience = self.rate(words, clusters)
         salient = choose_salient(clusters, salience)
         candidates = by_type(clusters, salient)
         pairs = relation_features(words, clusters, candidates, self.priors)
@@ -69,8 +69,14 @@ class Heads:
         relations = join_pairs(candidates, salience, dict(zip(pairs, chances, strict=True)))
         return Analysis(words, clusters, salience, salient, relations)
 
+    def rate(self, words: Words, clusters: Sequence[Cluster]) -> list[float]:
+        """Each cluster's chance of being salient."""
+        found = contenders(words, clusters, self.priors)
+        return rate(found, len(clusters), self.names, self.salience)
+
     def save(self, folder: Path) -> None:
         self.coreference.save(folder / files.COREFERENCE)
+        self.names.save(folder / files.NAMES)
         self.salience.save(folder / files.SALIENCE)
         self.relations.save(folder / files.RELATIONS)
         (folder / files.PRIORS).write_bytes(msgspec.json.encode(self.priors, order="sorted"))
@@ -79,6 +85,7 @@ class Heads:
     def load(cls, folder: Path) -> Self:
         return cls(
             Forest.load(folder / files.COREFERENCE),
+            Lexicon.load(folder / files.NAMES),
             Forest.load(folder / files.SALIENCE),
             Forest.load(folder / files.RELATIONS),
             msgspec.json.decode((folder / files.PRIORS).read_bytes(), type=Priors),

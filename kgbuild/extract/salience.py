@@ -4,17 +4,19 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
+from kgbuild.extract.company import Row, add_company, add_kin, name_signs
 from kgbuild.extract.coreference import Cluster
-from kgbuild.extract.priors import Priors, pair_key, prior_keys
+from kgbuild.extract.priors import Priors, prior_keys
 from kgbuild.extract.spans import name_key
 from kgbuild.extract.words import Words
-from kgbuild.forest import Features
+from kgbuild.forest import Forest
+from kgbuild.lexicon import Lexicon, Signs
 
-SALIENT = 0.25  # F1 peaks near half of itself
+_UNMENTIONED = 2  # salient entities that a paper names only in its tables, or in other words
 _BEST_OF_TYPE = 0.03  # every result has all four types, so the best of each needs less
 
 _HEADINGS = {
@@ -30,11 +32,51 @@ _SENTENCE_CUES = {
     "table": {"table", "tab", "%"},
     "evaluation": {"evaluate", "evaluated", "report", "reported", "test", "experiments"},
 }
-_LIKELY = 12
+# An entity is in the running if it is among so many best of its type in one of these.
+_SHORTLISTS = {"context_sum": 12, "mentions": 6, "context_mean": 5, "in_title": 3, "called": 3}
 _RANKED = ("mentions", "context_sum", "context_mean", "passages", "table", "victory")
 
 
-def entity_features(words: Words, clusters: Sequence[Cluster], priors: Priors) -> list[Features]:
+class Contender(NamedTuple):
+    """An entity that may be salient."""
+
+    cluster: int
+    row: Row
+    signs: Signs
+
+    def features(self, names: Lexicon) -> Row:
+        return self.row | {"lexical": names.log_odds(self.signs)}
+
+
+def contenders(words: Words, clusters: Sequence[Cluster], priors: Priors) -> list[Contender]:
+    rows = _entity_rows(words, clusters, priors)
+    chosen = sorted(
+        {
+            index
+            for kind in {cluster.type for cluster in clusters}
+            for name, most in _SHORTLISTS.items()
+            for index in _best(rows, kind, name)[:most]
+        }
+    )
+    rows, clusters = [rows[index] for index in chosen], [clusters[index] for index in chosen]
+    add_kin(rows, clusters)
+    return list(map(Contender, chosen, rows, name_signs(rows, clusters)))
+
+
+def _best(rows: list[Row], kind: int, name: str) -> list[int]:
+    having = (index for index, row in enumerate(rows) if row["type"] == kind and row[name])
+    return sorted(having, key=lambda index: -rows[index][name])
+
+
+def rate(found: Sequence[Contender], clusters: int, names: Lexicon, forest: Forest) -> list[float]:
+    """For each of the paper's clusters, the chance that it is salient."""
+    chances = np.zeros(clusters)
+    rows = [contender.features(names) for contender in found]
+    chances[[contender.cluster for contender in found]] = forest.probabilities(rows)
+    return list(chances.tolist())
+
+
+def _entity_rows(words: Words, clusters: Sequence[Cluster], priors: Priors) -> list[Row]:
     places = _places(words)
     names, marks = list(places), np.array(list(places.values())).T
     title = name_key(words.passages[0].heading)
@@ -47,7 +89,7 @@ def entity_features(words: Words, clusters: Sequence[Cluster], priors: Priors) -
         context = [span.salience for span in spans]
         key = max(prior_keys(cluster), key=lambda key: priors.salient.get(key, 0))
         mentioned, salient = priors.mentioned.get(key, 0), priors.salient.get(key, 0)
-        row: dict[str, float] = {
+        row: Row = {
             "type": cluster.type,
             "mentions": len(spans),
             "forms": len(cluster.forms),
@@ -76,8 +118,8 @@ def entity_features(words: Words, clusters: Sequence[Cluster], priors: Priors) -
         row["uses_a_mention"] = row["uses"] / len(spans)
         rows.append(row)
     _compare_within_types(rows)
-    _add_company(rows, clusters, priors)
-    return list(rows)
+    add_company(rows, clusters, priors)
+    return rows
 
 
 def _places(words: Words) -> dict[str, np.ndarray]:
@@ -102,32 +144,7 @@ def _places(words: Words) -> dict[str, np.ndarray]:
     return places
 
 
-def _add_company(rows: list[dict[str, float]], clusters: Sequence[Cluster], priors: Priors) -> None:
-    """How well each entity goes with the paper's likely ones: SNLI calls for accuracy."""
-    weights = [row["context_mean"] * min(1, row["mentions"] / 3) for row in rows]
-    likely = sorted(range(len(rows)), key=lambda index: -weights[index])[:_LIKELY]
-    company = [(clusters[index], prior_keys(clusters[index]), weights[index]) for index in likely]
-    for row, cluster in zip(rows, clusters, strict=True):
-        keys, name = (
-            [key for key in prior_keys(cluster) if key in priors.salient],
-            cluster.forms[0].key,
-        )
-        called, calling, inside, around = [0.0] * 4, 0.0, 0.0, 0.0
-        for other, other_keys, weight in company:
-            if other.type != cluster.type:
-                for ours, theirs in product(keys, other_keys):
-                    both = weight * priors.together.get(pair_key(ours, theirs), 0)
-                    share = both / (priors.salient.get(theirs, 0) + 1)
-                    called[other.type] = max(called[other.type], share)
-                    calling = max(calling, both / (priors.salient[ours] + 1))
-            elif other is not cluster:
-                inside += weight * (name in other.forms[0].key)
-                around += weight * (other.forms[0].key in name)
-        row.update(zip(("by_task", "by_dataset", "by_metric"), called, strict=False))
-        row.update(called=sum(called), calling=calling, inside=inside, around=around)
-
-
-def _compare_within_types(rows: list[dict[str, float]]) -> None:
+def _compare_within_types(rows: list[Row]) -> None:
     by_type = defaultdict(list)
     for row in rows:
         by_type[row["type"]].append(row)
@@ -142,9 +159,13 @@ def _compare_within_types(rows: list[dict[str, float]]) -> None:
 
 def choose_salient(clusters: Sequence[Cluster], chances: Sequence[float]) -> list[int]:
     """Indexes of the salient clusters, the likeliest first."""
+    # One more entity raises the expected F1 while its chance is above half of that F1.
+    best_first = np.sort(chances)[::-1]
+    sizes = np.arange(1, len(chances) + 1) + best_first.sum() + _UNMENTIONED
+    least = np.max(best_first.cumsum() / sizes, initial=_BEST_OF_TYPE)
     chosen, types = [], set()
     for index in sorted(range(len(clusters)), key=lambda index: -chances[index]):
-        if chances[index] >= (SALIENT if clusters[index].type in types else _BEST_OF_TYPE):
+        if chances[index] >= (least if clusters[index].type in types else _BEST_OF_TYPE):
             chosen.append(index)
             types.add(clusters[index].type)
     return chosen

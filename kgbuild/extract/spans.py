@@ -23,7 +23,7 @@ class Span(NamedTuple):
     salience: float = UNKNOWN  # from this mention's context alone
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def name_tokens(wording: str) -> tuple[str, ...]:
     """`the CoNLL-2003 datasets` gives `conll`, `2003`."""
     tokens = [_singular(token).lower() for token in _TOKEN.findall(wording)]

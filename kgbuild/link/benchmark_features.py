@@ -2,32 +2,26 @@
 
 import math
 from collections import Counter, defaultdict
-from typing import NamedTuple
 
 from kgbuild.link.benchmarks import FILLER, Benchmark
+from kgbuild.link.choices import Fit, Row, Use, add_lags
 from kgbuild.link.columns import Column
+from kgbuild.link.dataset_guards import dataset_doubts, difference, is_part
 from kgbuild.link.fold import fold, split_abbreviation
-from kgbuild.link.guards import LEAST_ALIAS, dataset_fits, difference
 from kgbuild.link.paper import Paper, Place
-from kgbuild.link.priors import Priors
+from kgbuild.link.priors import LEAST_ALIAS, Priors
+from kgbuild.link.signs import benchmark_signs
 from kgbuild.link.terms import Passage, terms
 
-Row = dict[str, float]
-
+_MOSTLY_DROPPED = 0.3  # of the papers with a wording, for a word of it to make no other name
 # Among the benchmarks on one dataset, how far behind the best each is in these.
-_COMPARED = ("task_vote", "task_in_abstract", "task_in_text", "rest_near", "papers", "method_vote")
+_COMPARED = (
+    *("task_vote", "task_in_abstract", "task_in_text", "rest_near", "papers", "method_vote"),
+    "lexical",
+)
 
 
-class Fit(NamedTuple):
-    """A column whose wording allows a benchmark."""
-
-    column: Column
-    anchor: str
-    place: Place
-    alias: float
-
-
-def fitting_columns(paper: Paper, priors: Priors) -> dict[Benchmark, list[Fit]]:
+def _fitting_columns(paper: Paper, priors: Priors) -> dict[Benchmark, list[Fit]]:
     fits: dict[Benchmark, list[Fit]] = defaultdict(list)
     named_by: dict[int, dict[Benchmark, tuple[Place, str]]] = {}
     for column in paper.columns:
@@ -38,15 +32,29 @@ def fitting_columns(paper: Paper, priors: Priors) -> dict[Benchmark, list[Fit]]:
             named_by[shared] = _named(paper, column, priors)
         for benchmark, (place, anchor) in named_by[shared].items():
             alias = priors.share(column.dataset_cues[0], benchmark.dataset) if column.dataset else 0
-            if dataset_fits(paper, column, benchmark, anchor, alias >= LEAST_ALIAS):
-                fits[benchmark].append(Fit(column, anchor, place, alias))
+            known = alias >= LEAST_ALIAS or _drops_words(paper, column, benchmark, anchor, priors)
+            if (doubts := dataset_doubts(paper, column, benchmark, anchor, known)) is not None:
+                doubts |= {"dataset_unsaid"} if place == Place.TEXT else set()
+                fits[benchmark].append(Fit(column, anchor, place, alias, doubts))
     return fits
+
+
+def _drops_words(
+    paper: Paper, column: Column, benchmark: Benchmark, anchor: str, priors: Priors
+) -> bool:
+    """Whether PwC is known to leave out what the wording has beyond this name: `COCO 2017`."""
+    extra = difference(column.dataset, benchmark, anchor, paper.catalog).extra
+    shares = (priors.share(column.dataset_cues[0], f"without:{word}") for word in extra)
+    return min(shares, default=0) >= _MOSTLY_DROPPED
 
 
 def _named(paper: Paper, column: Column, priors: Priors) -> dict[Benchmark, tuple[Place, str]]:
     """The benchmarks that the column's names could mean, each with its nearest, longest name."""
     named: dict[Benchmark, tuple[Place, str]] = {}
     if column.dataset:
+        for benchmark, place, key in paper.wholes(column):
+            if is_part(column.dataset, benchmark, key):
+                named[benchmark] = place, key
         for dataset in sorted(priors.targets(column.dataset_cues[0])):
             named |= dict.fromkeys(paper.index.by_dataset.get(dataset, ()), (Place.STATED, ""))
     anchors = paper.anchors(column).items()
@@ -71,7 +79,8 @@ def _is_plausible(
     return unsaid <= (place > Place.CAPTION) and on_task > (0.99 if place == Place.TEXT else 0.6)
 
 
-def benchmark_rows(paper: Paper, fits: dict[Benchmark, list[Fit]], priors: Priors) -> list[Row]:
+def uses(paper: Paper, priors: Priors) -> list[Use]:
+    fits = _fitting_columns(paper, priors)
     names = {benchmark.task for benchmark in fits}
     by_cues = priors.votes(paper.cues, names)
     by_abstract = priors.votes(paper.abstract_cues, names)
@@ -83,26 +92,36 @@ def benchmark_rows(paper: Paper, fits: dict[Benchmark, list[Fit]], priors: Prior
         | _tally("method_task", by_methods[task])
         for task in names
     }
-    rows = [
-        tasks[benchmark.task]
-        | _dataset_row(paper, benchmark, columns, priors)
-        | _tally("method", by_methods[benchmark.id])
+    return [
+        Use(
+            benchmark,
+            columns,
+            row=tasks[benchmark.task]
+            | _dataset_row(paper, benchmark, columns, priors)
+            | _tally("method", by_methods[benchmark.id]),
+            signs=benchmark_signs(paper, benchmark, _best(columns)),
+        )
         for benchmark, columns in fits.items()
     ]
+
+
+def _best(fits: list[Fit]) -> Fit:
+    return max(fits, key=lambda fit: (fit.place, -len(fit.doubts), len(fit.anchor)))
+
+
+def compare_uses(found: list[Use]) -> None:
     for name in ("task_vote", "abstract_vote", "method_task_vote", "method_vote"):
-        top = max((row[name] for row in rows), default=0) or 1
-        for row in rows:
-            row[f"{name}_of_top"] = row[name] / top
+        top = max((use.row[name] for use in found), default=0) or 1
+        for use in found:
+            use.row[f"{name}_of_top"] = use.row[name] / top
     rivals: dict[str, list[Row]] = defaultdict(list)
-    for row, columns in zip(rows, fits.values(), strict=True):
-        rivals[max(columns, key=lambda fit: fit.place).anchor].append(row)
-    for group in rivals.values():
-        for name in _COMPARED:
-            best = max(row[name] for row in group)
-            for row in group:
-                row[f"{name}_behind"] = best - row[name]
-                row["rivals"] = len(group)
-    return rows
+    for use in found:
+        rivals[_best(use.fits).anchor].append(use.row)
+    add_lags(list(rivals.values()), _COMPARED)
+    best = max((use.row["lexical"] for use in found), default=0)
+    for rows in rivals.values():
+        for row in rows:
+            row["rivals"], row["lexical_behind_paper"] = len(rows), best - row["lexical"]
 
 
 def _tally(name: str, shares: list[float]) -> Row:
@@ -130,7 +149,7 @@ def _task_row(paper: Paper, task: str, priors: Priors) -> Row:
 
 
 def _dataset_row(paper: Paper, benchmark: Benchmark, fits: list[Fit], priors: Priors) -> Row:
-    best = max(fits, key=lambda fit: (fit.place, len(fit.anchor)))
+    best = _best(fits)
     rest = benchmark.rest(best.anchor)
     nearest = [fit.column for fit in fits if fit.place == best.place]
     sample = nearest[:: len(nearest) // 8 + 1] if rest else nearest[:1]  # for speed
@@ -141,6 +160,7 @@ def _dataset_row(paper: Paper, benchmark: Benchmark, fits: list[Fit], priors: Pr
         for key, metric in metrics.items()
         if f"metric:{key}" in cues or any(priors.share(cue, key) > 0.1 for cue in cues)
     ]
+    differs = difference(best.column.dataset, benchmark, best.anchor, paper.catalog)
     whole = "".join(benchmark.terms)
     papers = priors.count(f"board:{benchmark.id}")
     task = fold("task", benchmark.task)
@@ -155,7 +175,8 @@ def _dataset_row(paper: Paper, benchmark: Benchmark, fits: list[Fit], priors: Pr
         "place": best.place,
         "alias": max(fit.alias for fit in fits),
         "anchor_length": len(best.anchor),
-        "extra_words": difference(best.column.dataset, benchmark, best.anchor, paper.catalog)[0],
+        "extra_words": len(differs.extra),
+        "doubts": len(best.doubts),
         "own_columns": sum(
             any(paper.readings[place].role == "own" for place in column.readings)
             for column in nearest[:8]

@@ -2,7 +2,7 @@
 
 import operator
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -38,6 +38,15 @@ class Benchmark:
     def facets(self) -> Facets:
         return label_facets(self.dataset)
 
+    @cached_property
+    def part_words(self) -> frozenset[str]:
+        """The terms of its task and metrics, which is where PwC names a dataset's parts."""
+        return frozenset(terms(" ".join([self.task, *self.metrics])))
+
+    @cached_property
+    def rivalled_in_metrics(self) -> frozenset[str]:
+        return _varying(map(label_facets, self.metrics))
+
     def rest(self, anchor: str) -> frozenset[str]:
         """What the dataset's name says besides `anchor`: `4` and `x` in `Set5 - 4x upscaling`."""
         return _rest(self.terms, anchor)
@@ -53,10 +62,16 @@ def spans(words: Terms) -> Iterator[tuple[str, int, int]]:
                 yield "".join(words[start:end]), start, end
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 14)
 def _rest(words: Terms, anchor: str) -> frozenset[str]:
     start, end = next(((start, end) for key, start, end in spans(words) if key == anchor), (0, 0))
     return frozenset(words[:start] + words[end:]) - FILLER
+
+
+def _varying(boards: Iterable[Facets]) -> frozenset[str]:
+    """The kinds of condition in which some of the boards differ."""
+    kinds = Counter(kind for kind, _ in {item for facets in boards for item in facets.items()})
+    return frozenset(kind for kind, values in kinds.items() if values > 1)
 
 
 class BenchmarkIndex:
@@ -78,9 +93,19 @@ class BenchmarkIndex:
             for each in self.by_id.values()
             for length in range(1, min(len(each.terms), 2) + 1)
         )
+        self.by_word = {words[0] for words in map(terms, self.by_dataset) if len(words) == 1}
         self.heads = {
             key for dataset in self.by_dataset for key in _heads(dataset, catalog.common_words)
         }
+        self.rivalled = lru_cache(maxsize=1 << 13)(self._rivalled)
+
+    def siblings(self, benchmark: Benchmark, anchor: str) -> list[Benchmark]:
+        """The other leaderboards of its task whose dataset has this name in it."""
+        named = self.by_span.get(anchor or "".join(benchmark.terms[:1]), ())
+        return [other for other in named if other.task == benchmark.task and other is not benchmark]
+
+    def _rivalled(self, benchmark: Benchmark, anchor: str) -> frozenset[str]:
+        return _varying(each.facets for each in (benchmark, *self.siblings(benchmark, anchor)))
 
     def suite(self, benchmark: Benchmark) -> Terms:
         """The opening words that many leaderboards of its task share, such as `Atari 2600`."""

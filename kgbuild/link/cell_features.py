@@ -1,42 +1,34 @@
-"""Third and fourth rankers: which cell is the main result on a board, and would PwC list it?"""
+"""Third ranker: which cell is the paper's main result on a board?"""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable
-from dataclasses import dataclass
 
-from kgbuild.link.benchmark_features import Row
-from kgbuild.link.column_features import Option
+from kgbuild.link.choices import Candidate, Option, Row, add_lags
 from kgbuild.link.columns import Column, method_cue, runs_across
 from kgbuild.link.direction import higher_is_better
 from kgbuild.link.fold import fold
 from kgbuild.link.paper import Paper
 from kgbuild.link.priors import Priors
+from kgbuild.link.signs import method_signs, table_signs
 from kgbuild.link.terms import terms
-from kgbuild.result import Reading
 
 _NUMBER = re.compile(r"\d*\.\d+|\d+")
+_COMPARED = (
+    "lexical",
+    "own_chance",
+    "in_text",
+    "line_cells",
+    "line_bold",
+    "method_tables",
+    "cited_cells",
+)
 _CAPTION_WORDS = {
     "compares": {"comparison", "compared", "art", "sota", "previou", "existing", "published"},
     "studies": {"ablation", "effect", "impact", "analysi", "influence", "variant", "varying"},
     "differs": {"different", "variou", "component", "study"},
     "transfers": {"cross", "transfer", "generalization", "robustness"},
 }
-_CELLS_PER_BOARD = 6  # that the last ranker looks at
-
-
-@dataclass(eq=False)
-class Candidate:
-    """A cell that may be the paper's main result on its board."""
-
-    place: int  # in the paper's readings
-    reading: Reading
-    column: Column
-    option: Option | None
-    board: Hashable
-    row: Row
-    main: float = 0.0  # the chance that it is the main result, if the board has one
-    listed: float = 0.0  # the chance that PwC lists this very tuple for the paper
 
 
 def candidates(paper: Paper, chosen: dict[Column, Option], priors: Priors) -> list[Candidate]:
@@ -53,18 +45,35 @@ def candidates(paper: Paper, chosen: dict[Column, Option], priors: Priors) -> li
             continue
         metric = option.metric if option else first.metric_text or ""
         sign = -1 if higher_is_better(metric, first.higher_is_better, paper.catalog) is False else 1
-        boards[board] += [
-            Candidate(place, paper.readings[place], column, option, board, row)
-            for place, row in _column_rows(paper, column, sign, printed)
-        ]
+        shared = table_signs(paper, column)
+        for place, row in _column_rows(paper, column, sign, printed):
+            reading = paper.readings[place]
+            signs = shared + method_signs(reading)
+            boards[board].append(
+                Candidate(place, reading, column, option, board, row=row, signs=signs)
+            )
     found = [candidate for cells in boards.values() for candidate in cells]
     for cell in found:
         # A method that many papers list is somebody else's.
         cell.row["method_papers"] = priors.count(method_cue(cell.reading.method or ""))
+    most_own: dict[str | None, float] = defaultdict(float)
+    for cell in found:
+        table = cell.reading.table_id
+        most_own[table] = max(most_own[table], cell.row["own_cells"])
+    for cell in found:
+        # The main result may be a cell that is empty or was not read.
+        cell.row["own_gaps"] = most_own[cell.reading.table_id] - cell.row["own_cells"]
     for cells in boards.values():
         _compare_on_board(cells)
     _compare_rows(found)
     return found
+
+
+def compare_candidates(cells: list[Candidate]) -> None:
+    boards: dict[Hashable, list[Row]] = defaultdict(list)
+    for cell in cells:
+        boards[cell.board].append(cell.row)
+    add_lags(list(boards.values()), _COMPARED)
 
 
 def _printed_numbers(text: str) -> Counter[float]:
@@ -98,6 +107,8 @@ def _column_rows(
         "says_mean": bool(column.near & {"mean", "overall", "all", "total"}),
         "conditions": len(column.facets),
     } | {f"caption_{name}": len(words & caption) for name, words in _CAPTION_WORDS.items()}
+    ablations = sum(reading.ablation for _, reading in own)
+    largest = max(reading.params or 0 for _, reading in own)
     rows = []
     for order, (place, reading) in enumerate(own):
         label = terms(reading.method_text or "")
@@ -106,6 +117,11 @@ def _column_rows(
         row = shared | {
             "score": score,
             "ablation": reading.ablation,
+            "own_chance": reading.own_chance,
+            "own_ablations": ablations / len(own),
+            "has_params": reading.params is not None,
+            "largest": reading.params == largest,
+            "has_method": reading.method is not None,
             "bold": bool(reading.bold),
             "own_rank": ranks[score],
             "own_after": len(own) - order - 1,
@@ -193,54 +209,16 @@ def _compare_rows(cells: list[Candidate]) -> None:
 def by_board(cells: list[Candidate]) -> list[list[Candidate]]:
     """Each board's cells, the likeliest main result first; a repeated value only once."""
     boards: dict[Hashable, dict[float, Candidate]] = defaultdict(dict)
-    for cell in sorted(cells, key=lambda cell: (-cell.main, cell.place)):
+    for cell in sorted(cells, key=lambda cell: (_is_aside(cell), -cell.chance, cell.place)):
         boards[cell.board].setdefault(cell.reading.value, cell)
-    return [list(values.values()) for values in boards.values()]
+    return [sorted(values.values(), key=lambda cell: -cell.chance) for values in boards.values()]
 
 
-def listing_rows(cells: list[Candidate]) -> dict[Candidate, Row]:
-    """The last ranker's input, for the likeliest cells of the boards that are in the catalog."""
-    line_mains = {
-        cell: mean
-        for line in lines(cells)
-        for mean in [sum(cell.main for cell in line) / len(line)]
-        for cell in line
-    }
-    boards = [board for board in by_board(cells) if board[0].option]
-    benchmarks = Counter(board[0].option.benchmark for board in boards if board[0].option)
-    rows = {}
-    for board in boards:
-        total = sum(cell.main for cell in board)
-        for rank, cell in enumerate(board[:_CELLS_PER_BOARD]):
-            if option := cell.option:
-                rows[cell] = (
-                    option.row
-                    | {
-                        "chance": option.chance,
-                        "main": cell.main,
-                        "main_rank": rank,
-                        "main_share": cell.main / total,
-                        "main_behind": board[0].main - cell.main,
-                        "line_main": line_mains[cell],
-                        "product": cell.main * option.chance * option.row["benchmark_chance"],
-                        "paper_benchmarks": len(benchmarks),
-                        "benchmark_boards": benchmarks[option.benchmark],
-                    }
-                    | {name: cell.row[name] for name in _LISTING_FEATURES}
-                )
-    return rows
+def is_development(cell: Candidate) -> bool:
+    """A development run is a main result only where the paper has no test score."""
+    split = cell.reading.split
+    return split == "train" or (split == "dev" and bool(cell.row["test_elsewhere"]))
 
 
-_LISTING_FEATURES = (
-    *(
-        "own_cells",
-        "ablation",
-        "bold",
-        "other_cells",
-        "cited_cells",
-        "beats_others",
-        "table",
-        "in_appendix",
-    ),
-    *("line_in_abstract", "line_cells", "board_rank", "caption_compares", "caption_studies"),
-)
+def _is_aside(cell: Candidate) -> bool:
+    return cell.reading.ablation or is_development(cell)

@@ -1,30 +1,23 @@
 """Second ranker: which leaderboard and metric does this column hold?"""
 
 from collections import defaultdict
-from dataclasses import dataclass
 
-from kgbuild.link.benchmark_features import Fit, Row
 from kgbuild.link.benchmarks import FILLER, Benchmark
 from kgbuild.link.boards import board_split
+from kgbuild.link.choices import Fit, Option, Row, Use
 from kgbuild.link.columns import Column
+from kgbuild.link.dataset_guards import difference
 from kgbuild.link.fold import fold
-from kgbuild.link.guards import LEAST_ALIAS, MILD, difference, measures, metric_fits, qualifiers
+from kgbuild.link.metric_guards import MILD, likeness, measures, metric_doubts, qualifiers
 from kgbuild.link.paper import Paper
-from kgbuild.link.priors import Priors
+from kgbuild.link.priors import LEAST_ALIAS, Priors
+from kgbuild.link.signs import fit_signs, metric_signs
 from kgbuild.link.terms import is_number, label_facets, metric_terms, terms
 
 _LEAST_CHANCE = 0.005  # of a benchmark, for its metrics to be tried
-_MOST_BENCHMARKS = 5  # tried for one column
+_MOST_BENCHMARKS = 4  # tried for one column
+_SERIOUS = 0.1  # of a benchmark's chance, for another to rule it out
 _PLACED = 0.15  # of the columns in such a place, the share that makes it a hint
-_COMPARED = (
-    "said",
-    "prior",
-    "benchmark_chance",
-    "heading_metric_alias",
-    "place",
-    "metric_by_place",
-    "method_vote",
-)
 _CARRIED = (
     "papers",
     "task_vote",
@@ -35,95 +28,92 @@ _CARRIED = (
 )
 
 
-@dataclass(eq=False)
-class Option:
-    """A board that a column's wording allows."""
-
-    column: Column
-    benchmark: Benchmark
-    metric: str
-    row: Row
-    chance: float = 0.0
-    support: float = 0.0  # its chance, averaged with the best among columns in the same words
-
-    @property
-    def wording(self) -> object:
-        column = self.column
-        if not column.dataset or column.twins:
-            return column
-        return column.dataset_cues[0], column.metric_cues[0], column.first.subset
-
-    @property
-    def board(self) -> tuple[str, str, str]:
-        return self.benchmark.task, self.benchmark.dataset, self.metric
-
-
-def column_options(
-    paper: Paper,
-    fits: dict[Benchmark, list[Fit]],
-    rows: list[Row],
-    chances: list[float],
-    priors: Priors,
-) -> list[Option]:
-    """`rows` and `chances` are the first ranker's input and output, one for each benchmark."""
+def column_options(paper: Paper, uses: list[Use], priors: Priors) -> list[Option]:
     by_column: dict[Column, list[Option]] = defaultdict(list)
     tried: dict[Column, int] = defaultdict(int)
-    ranked = sorted(zip(chances, fits, rows, strict=True), key=lambda item: (-item[0], item[1].id))
+    ranked = sorted(uses, key=lambda use: (-use.chance, use.benchmark.id))
     task_chances: dict[str, float] = {}
-    total = sum(chances)
-    for rank, (chance, benchmark, benchmark_row) in enumerate(ranked):
-        if chance < _LEAST_CHANCE:
-            break
-        shared = {name: benchmark_row[name] for name in _CARRIED} | {
-            "benchmark_chance": chance,
+    total = sum(use.chance for use in ranked)
+    for rank, use in enumerate(ranked):
+        shared = {name: use.row[name] for name in _CARRIED} | {
+            "benchmark_chance": use.chance,
             "benchmark_rank": rank,
-            "benchmark_of_top": chance / ranked[0][0],
-            "benchmark_of_total": chance / total,
-            "task_chance": task_chances.setdefault(benchmark.task, chance),
+            "benchmark_of_top": use.chance / ranked[0].chance,
+            "benchmark_of_total": use.chance / total,
+            "task_chance": task_chances.setdefault(use.benchmark.task, use.chance),
         }
-        for fit in fits[benchmark]:
-            if tried[fit.column] < _MOST_BENCHMARKS:
-                options = _options(paper, fit, benchmark, shared, priors)
+        for fit in use.fits:
+            likely = use.chance >= _LEAST_CHANCE and tried[fit.column] < _MOST_BENCHMARKS
+            if likely or _is_spelled_out(fit, use):
+                options = _options(paper, fit, use, shared, priors)
                 by_column[fit.column] += options
                 tried[fit.column] += bool(options)
-    options = [
+    return [
         option for rivals in by_column.values() for option in _unbeaten(_on_stated_task(rivals))
     ]
-    _compare(options)
-    return options
 
 
-def _options(
-    paper: Paper, fit: Fit, benchmark: Benchmark, shared: Row, priors: Priors
-) -> list[Option]:
-    column = fit.column
+def _is_spelled_out(fit: Fit, use: Use) -> bool:
+    """Whether the headings have all that sets a benchmark apart from the others on its dataset."""
+    rest = use.benchmark.rest(fit.anchor)
+    said = rest & fit.column.near
+    return bool(said) and not fit.doubts and rest - said <= fit.column.caption.vocabulary
+
+
+def _options(paper: Paper, fit: Fit, use: Use, shared: Row, priors: Priors) -> list[Option]:
+    column, benchmark = fit.column, use.benchmark
     options = []
-    method_vote = sum(priors.share(cue, benchmark.id) for cue in column.method_cues)
     for place, metric in enumerate(benchmark.metrics):
         key = fold("metric", metric)
         alias = priors.share(column.metric_cues[0], key)
         placed = max((priors.share(cue, key) for cue in column.place_cues), default=0)
-        if metric_fits(paper, column, benchmark, metric, alias >= LEAST_ALIAS, placed >= _PLACED):
-            row = shared | _row(paper, fit, benchmark, metric)
-            row |= {
-                "method_vote": method_vote,
-                "metric_place": place,
-                "metric_alias": alias,
-                "metric_by_place": placed,
-                "metric_same_key": column.metric_cues[0] == f"metric:{key}",
-                "metric_share": priors.share(f"board:{benchmark.id}", metric),
-                "metric_papers": priors.count(f"board:{benchmark.id}", metric),
-                "heading_metric_alias": max(priors.share(cue, key) for cue in column.metric_cues),
-                "heading_dataset_alias": max(
-                    (priors.share(cue, benchmark.dataset) for cue in column.dataset_cues), default=0
-                ),
-            }
-            known = max((priors.share(cue, key) for cue in column.metric_cues[1:]), default=0)
-            # With no metric stated, an unknown heading may well be the metric.
-            unknown = not column.first.metric_text and row["unexplained_subset"] and known < _PLACED
-            if not unknown and not _guesses_dev(paper, row):
-                options.append(Option(column, benchmark, metric, row))
+        doubts = metric_doubts(
+            paper, column, benchmark, metric, alias >= LEAST_ALIAS, placed >= _PLACED
+        )
+        if doubts is None or ("dataset_is_part" in fit.doubts and _lacks_part(fit, use, metric)):
+            continue
+        explained = _explained(column, benchmark, metric)
+        row = shared | _row(paper, fit, benchmark, metric, explained)
+        row |= {
+            "metric_place": place,
+            "metric_alias": alias,
+            "metric_by_place": placed,
+            "metric_same_key": column.metric_cues[0] == f"metric:{key}",
+            "metric_share": priors.share(f"board:{benchmark.id}", metric),
+            "metric_papers": priors.count(f"board:{benchmark.id}", metric),
+            "heading_metric_alias": max(priors.share(cue, key) for cue in column.metric_cues),
+        }
+        doubts |= fit.doubts
+        known = max((priors.share(cue, key) for cue in column.metric_cues[1:]), default=0)
+        if not column.first.metric_text and row["unexplained_subset"] and known < _PLACED:
+            doubts.add("heading_unknown")  # with no metric stated, it may well be the metric
+        if _guesses_dev(paper, row):
+            doubts.add("split_unsaid")
+        row |= dict.fromkeys(doubts, 1) | {"doubts": len(doubts)}
+        signs = metric_signs(paper, benchmark, fit, metric, column.near - explained)
+        options.append(Option(column, benchmark, metric, doubts, row=row, signs=[*signs, *doubts]))
+    if options:
+        signs = fit_signs(paper, benchmark, fit, use.chance)
+        aliases = (priors.share(cue, benchmark.dataset) for cue in column.dataset_cues)
+        votes = {
+            "method_vote": sum(priors.share(cue, benchmark.id) for cue in column.method_cues),
+            "heading_dataset_alias": max(aliases),
+        }
+        for option in options:
+            option.signs += signs
+            option.row |= votes
     return options
+
+
+def _lacks_part(fit: Fit, use: Use, metric: str) -> bool:
+    named = {*terms(metric), *terms(use.benchmark.task), *use.benchmark.terms, *FILLER}
+    return not named.issuperset(terms(fit.column.dataset or ""))
+
+
+def _explained(column: Column, benchmark: Benchmark, metric: str) -> frozenset[str]:
+    """The terms that a column on this board may have in its headings and add nothing."""
+    names = metric, benchmark.task, column.first.dataset_text or "", column.first.metric_text or ""
+    return MILD.union(benchmark.terms, metric_terms(metric), column.metric, *map(terms, names))
 
 
 def _guesses_dev(paper: Paper, row: Row) -> bool:
@@ -138,18 +128,29 @@ def _on_stated_task(rivals: list[Option]) -> list[Option]:
     def stated(option: Option) -> float:
         return max(option.row["task_near"], option.row["task_in_caption"])
 
-    named = {option.benchmark.dataset for option in rivals if stated(option) == 1}
-    return [option for option in rivals if stated(option) or option.benchmark.dataset not in named]
+    named = [option for option in rivals if stated(option) == 1]
+    return [
+        option
+        for option in rivals
+        if stated(option)
+        or not any(
+            other.benchmark.dataset == option.benchmark.dataset and _is_serious(other, option)
+            for other in named
+        )
+    ]
 
 
-def _row(paper: Paper, fit: Fit, benchmark: Benchmark, metric: str) -> Row:
+def _is_serious(rival: Option, option: Option) -> bool:
+    """PwC has stray copies of many boards, which must not push out the one in use."""
+    return rival.row["benchmark_chance"] >= _SERIOUS * option.row["benchmark_chance"]
+
+
+def _row(
+    paper: Paper, fit: Fit, benchmark: Benchmark, metric: str, explained: frozenset[str]
+) -> Row:
     column, first = fit.column, fit.column.first
     caption = column.caption.vocabulary
     rest, theirs = benchmark.rest(fit.anchor), metric_terms(metric)
-    board_words = {*benchmark.terms, *theirs, *terms(metric), *terms(benchmark.task)}
-    explained = board_words | MILD | set(terms(first.dataset_text or ""))
-    explained |= column.metric | set(terms(first.metric_text or ""))
-    unexplained = column.near - explained
     unsaid = {word for word in theirs - MILD if not column.says(word)}
     task_words = set(terms(benchmark.task)) - FILLER
     split = board_split(benchmark.dataset, metric)
@@ -165,7 +166,9 @@ def _row(paper: Paper, fit: Fit, benchmark: Benchmark, metric: str) -> Row:
         "metric_hinted": len(metric_terms(first.metric_text or "") & theirs),
         "metric_not_in_text": len(unsaid - paper.words),
         "rest_not_in_text": len(rest - paper.words),
-        "extra_words": difference(column.dataset, benchmark, fit.anchor, paper.catalog).extra_words,
+        "extra_words": len(difference(column.dataset, benchmark, fit.anchor, paper.catalog).extra),
+        "blocks": column.blocks,
+        "metric_likeness": likeness(first.metric_text or "", metric),
         "twins": column.twins,
         "twins_before": column.twins_before,
         "metric_near": len(theirs & column.near),
@@ -176,7 +179,7 @@ def _row(paper: Paper, fit: Fit, benchmark: Benchmark, metric: str) -> Row:
         "metric_same_measure": bool(measures(column.metric) & measures(theirs)),
         "metric_same_spelling": "".join(terms(first.metric_text or "")) == "".join(terms(metric)),
         "metric_in_text": paper.body.count("".join(terms(metric)) or metric),
-        "unexplained": len(unexplained),
+        "unexplained": len(column.near - explained),
         "unexplained_subset": len(set(terms(first.subset or "")) - explained),
         "unexplained_facets": len(column.facets.keys() - wanted),
         "unexplained_caption_facets": len(column.caption.facets.keys() - wanted),
@@ -215,33 +218,7 @@ def _unbeaten(rivals: list[Option]) -> list[Option]:
         for option, (kind, said, unsaid) in zip(rivals, claims, strict=True)
         if not unsaid
         or not any(
-            kind == other and said < more and fewer < unsaid for other, more, fewer in claims
+            kind == other and said < more and fewer < unsaid and _is_serious(rival, option)
+            for rival, (other, more, fewer) in zip(rivals, claims, strict=True)
         )
     ]
-
-
-def _compare(options: list[Option]) -> None:
-    """Add how each option stands against the column's others, and the board's other columns."""
-    by_column: dict[Column, list[Row]] = defaultdict(list)
-    by_board: dict[object, list[Row]] = defaultdict(list)
-    for option in options:
-        row = option.row
-        row["said"] = row["rest_near"] + row["metric_near"] + row["rest_in_caption"] / 2
-        row["match"] = row["said"] - row["unexplained"] - row["metric_extra"] + row["says_mean"]
-        row["prior"] = row["benchmark_chance"] * (row["metric_share"] + 0.05)
-        by_column[option.column].append(row)
-        by_board[option.column.first.table_id, option.board].append(row)
-    for rows in by_column.values():
-        for name in _COMPARED:
-            best = max(row[name] for row in rows)
-            for row in rows:
-                row[f"{name}_behind"] = best - row[name]
-        total = sum(row["prior"] for row in rows)
-        for row in rows:
-            row["options"], row["prior_share"] = len(rows), row["prior"] / total
-    for rows in by_board.values():
-        best = max(row["match"] for row in rows)
-        tied = sum(row["match"] == best for row in rows)
-        for row in rows:
-            row["match_behind"], row["columns_tied"] = best - row["match"], tied
-            row["columns_for_board"] = len(rows)

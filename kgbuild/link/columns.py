@@ -1,19 +1,30 @@
 """Group a paper's readings into columns: the cells that differ only in method share a board."""
 
-from collections import Counter
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby, pairwise
+from statistics import median
 
 from kgbuild.extraction import EntityType
 from kgbuild.link.benchmarks import FILLER
 from kgbuild.link.catalog import Catalog
 from kgbuild.link.fold import fold, tidy
-from kgbuild.link.terms import Facets, Passage, label_facets, merge_facets, metric_terms, terms
+from kgbuild.link.terms import (
+    Facets,
+    Passage,
+    Terms,
+    label_facets,
+    merge_facets,
+    metric_terms,
+    terms,
+)
 from kgbuild.result import Reading
 
 _LONGEST_LABEL = 120
+_RECURRING = 1.8  # cells a method, from which on the rows must differ in some condition
 
 
 @dataclass(eq=False)
@@ -29,7 +40,12 @@ class Column:
     methods: Counter[str | None] = field(default_factory=Counter)
     twins: int = 0  # its neighbours with the same wording, whose headings must be incomplete
     twins_before: int = 0
+    twins_below: int = 0  # how many of them have lower scores
     after: str = ""  # the key of the metric before them
+    typical: float = 0.0  # its median score
+    trend: str = ""  # whether that is above the last column's (+ or -), and the next one's
+    blocks: int = 0  # the other runs of the same methods, under a condition whose name is missing
+    blocks_before: int = 0
 
     @property
     def dataset(self) -> str | None:
@@ -76,7 +92,7 @@ class Column:
     @cached_property
     def mixed(self) -> bool:
         """Most methods recur, so the rows differ in some condition that was not read."""
-        return len(self.methods) > 1 and len(self.readings) >= 1.8 * len(self.methods)
+        return len(self.methods) > 1 and len(self.readings) >= _RECURRING * len(self.methods)
 
     @cached_property
     def dataset_cues(self) -> list[str]:
@@ -115,31 +131,61 @@ def method_cue(method: str) -> str:
 def group_columns(
     readings: Sequence[Reading], captions: Mapping[str, Passage], body: Passage, catalog: Catalog
 ) -> list[Column]:
-    columns: dict[object, Column] = {}
-    lines: dict[object, dict[tuple[int, int], Column]] = {}
-    of_errors = _tables_of_errors(readings)
+    groups: dict[tuple[object, tuple[str, ...]], list[int]] = defaultdict(list)
     for place, reading in enumerate(readings):
-        across = runs_across(reading)
-        labels = _labels(reading, across)
         stated = reading.dataset_text, reading.metric_text, reading.subset, reading.split
-        position = (reading.row if across else reading.col) or 0, reading.part
-        key = reading.table_id or place, position, stated, labels, reading.off_benchmark
-        if key not in columns:
-            caption = captions.get(reading.table_id or "") or Passage(reading.sentence or "")
-            columns[key] = Column(
-                reading,
-                labels,
-                caption,
-                _tasks((*labels, reading.subset or ""), catalog),
-                _means_error(reading, body, of_errors),
+        key = reading.table_id or place, _position(reading), stated, reading.off_benchmark
+        groups[key, _labels(reading)].append(place)
+
+    columns = []
+    lines: dict[object, list[Column]] = defaultdict(list)
+    of_errors = _tables_of_errors(readings)
+    for (_, labels), group in groups.items():
+        blocks = _blocks(group, readings)
+        for before, (condition, places) in enumerate(blocks):
+            first = readings[places[0]]
+            column = Column(
+                first,
+                labels + condition,
+                captions.get(first.table_id or "") or Passage(first.sentence or ""),
+                _tasks((*labels, first.subset or ""), first.metric_text, catalog),
+                _means_error(first, body, of_errors),
+                readings=places,
+                methods=Counter(readings[place].method for place in places),
+                typical=median(abs(readings[place].value) for place in places),
+                blocks=0 if condition else len(blocks) - 1,
+                blocks_before=0 if condition else before,
             )
-            line = reading.table_id or place, across, reading.col if across else reading.row
-            lines.setdefault(line, {})[position] = columns[key]
-        columns[key].readings.append(place)
-        columns[key].methods[reading.method] += 1
-    for by_position in lines.values():
-        _find_twins([by_position[position] for position in sorted(by_position)])
-    return list(columns.values())
+            columns.append(column)
+            across = runs_across(first)
+            line = first.table_id or places[0], across, first.col if across else first.row
+            lines[line].append(column)
+    for neighbours in lines.values():
+        _compare_neighbours(sorted(neighbours, key=lambda column: _position(column.first)))
+    return columns
+
+
+def _position(reading: Reading) -> tuple[int, int]:
+    return (reading.row if runs_across(reading) else reading.col) or 0, reading.part
+
+
+def _blocks(places: list[int], readings: Sequence[Reading]) -> list[tuple[Terms, list[int]]]:
+    """Split a column that lists the same methods again and again, each run with its headings."""
+    methods = Counter(readings[place].method_text for place in places)
+    if len(methods) < 2 or len(places) < _RECURRING * len(methods):
+        return [((), places)]
+    by_condition: dict[Terms, list[int]] = defaultdict(list)
+    for place in places:
+        by_condition[_beside(readings[place])[:1]].append(place)
+    if 1 < len(by_condition) <= len(places) / 2:
+        return list(by_condition.items())
+    starts = [at for at, place in enumerate(places) if _same_method(places[0], place, readings)]
+    runs = [places[start:stop] for start, stop in pairwise([*starts, len(places)])]
+    return [((), run) for run in runs] if min(map(len, runs)) > 2 else [((), places)]
+
+
+def _same_method(one: int, other: int, readings: Sequence[Reading]) -> bool:
+    return readings[one].method_text == readings[other].method_text
 
 
 def runs_across(reading: Reading) -> bool:
@@ -152,23 +198,29 @@ def runs_across(reading: Reading) -> bool:
     )
 
 
-def _labels(reading: Reading, across: bool) -> tuple[str, ...]:
+def _labels(reading: Reading) -> tuple[str, ...]:
     """The headings that name no method, and those beside the method that state a condition."""
-    own, beside = reading.column_headers, reading.row_headers
-    if across:
-        own, beside = beside, own
+    own = reading.row_headers if runs_across(reading) else reading.column_headers
+    setting = (reading.setting or "")[:_LONGEST_LABEL]
+    conditions = filter(label_facets, (*_beside(reading), setting))
+    return (*(heading[:_LONGEST_LABEL] for heading in own if heading), *conditions)
+
+
+def _beside(reading: Reading) -> tuple[str, ...]:
+    """The headings on the methods' side of the table, without the method."""
     method = reading.method_text
-    conditions = (
-        heading
-        for heading in (*beside, reading.setting or "")
-        if label_facets(heading[:_LONGEST_LABEL]) and not (method and method in heading)
+    headings = reading.column_headers if runs_across(reading) else reading.row_headers
+    return tuple(
+        text[:_LONGEST_LABEL] for text in headings if text and not (method and method in text)
     )
-    return tuple(heading[:_LONGEST_LABEL] for heading in (*own, *conditions) if heading)
 
 
-def _tasks(labels: Sequence[str], catalog: Catalog) -> frozenset[str]:
-    """Only a task with a place in ITO counts; PwC's others include words such as `Attribute`."""
-    entries = (catalog.entry("task", label) for label in labels)
+def _tasks(labels: Sequence[str], metric: str | None, catalog: Catalog) -> frozenset[str]:
+    """Only a task with a place in ITO counts; PwC's others include words such as `Attribute`.
+
+    A metric's name is none: `R-L` is ROUGE-L, and not reinforcement learning.
+    """
+    entries = (catalog.entry("task", label) for label in labels if label != metric)
     names = [name for e in entries if e and e.ito_paths for name in (e.name, *e.aliases)]
     return frozenset().union(*map(terms, names)) - FILLER
 
@@ -199,10 +251,16 @@ def _means_error(reading: Reading, body: Passage, of_errors: set[str | None]) ->
     )
 
 
-def _find_twins(neighbours: list[Column]) -> None:
+def _compare_neighbours(neighbours: list[Column]) -> None:
     before = ""
     for _, group in groupby(neighbours, key=lambda column: column.wordings):
         twins = list(group)
+        scores = sorted(column.typical for column in twins)
         for place, column in enumerate(twins):
             column.twins, column.twins_before, column.after = len(twins) - 1, place, before
+            column.twins_below = bisect_left(scores, column.typical)
         before = twins[0].metric_cues[0]
+    for left, right in pairwise(neighbours):
+        rises = left.typical < right.typical
+        left.trend += "<" if rises else ">"
+        right.trend += "+" if rises else "-"

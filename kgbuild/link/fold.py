@@ -125,7 +125,7 @@ def abbreviates(short: str, long: str) -> bool:
     )
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def fold(type: "EntityType", wording: str) -> str:
     """The key of a wording: lower-case letters, digits and hyphens, never empty."""
     text = tidy(wording)
@@ -141,7 +141,8 @@ def fold(type: "EntityType", wording: str) -> str:
         )
         key = _squeeze(_PLURAL.sub("", text))
     else:
-        key = _squeeze(plain(_PLURAL.sub("", _METHOD_NOUN.sub("", text))))
+        starred = text.replace("*", " star ")  # `SSD*` is another model than `SSD`
+        key = _squeeze(plain(_PLURAL.sub("", _METHOD_NOUN.sub("", starred))))
     return key or _squeeze(plain(text)) or "x" + wording.encode("utf-8", "replace").hex()
 
 
@@ -150,7 +151,7 @@ def _squeeze(text: str) -> str:
     return _NOT_KEY.sub(lambda found: "-" if found[1] else "", versioned)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def metric_words(wording: str) -> frozenset[str]:
     """The words of a metric's name with synonyms folded: `Top-5 Acc. (%)` has top, 5, accuracy."""
     text = " ".join(_METRIC_TOKEN.findall(plain(wording.replace("@", " at "))))

@@ -2,19 +2,20 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import cached_property, lru_cache
 
 from kgbuild.document import Document
-from kgbuild.link.benchmarks import FILLER, BenchmarkIndex, benchmark_index, spans
+from kgbuild.link.benchmarks import FILLER, Benchmark, BenchmarkIndex, benchmark_index, spans
 from kgbuild.link.catalog import Catalog
 from kgbuild.link.columns import Column, group_columns
 from kgbuild.link.fold import tidy
-from kgbuild.link.terms import Passage, label_facets, terms
+from kgbuild.link.terms import Passage, Terms, label_facets, terms
 from kgbuild.result import Name, Reading
 
 _LONGEST_ABSTRACT = 3000
+_TITLE_WORDS = 16
 _MOST_IN_TEXT = 16  # the commonest dataset names, tried for each column that names none
 
 
@@ -46,6 +47,11 @@ class Paper:
         self.captions = Passage("\n".join(captions.values()))
         self.body = Passage("\n".join([title, self.body_text, *captions.values()]))
         self.table_places = {table_id: place for place, table_id in enumerate(captions)}
+        self._headings = {
+            table.table_id: sections[table.section].heading
+            for table in document.tables
+            if table.section is not None
+        }
         self.appendix_tables = {
             table.table_id
             for table in document.tables
@@ -74,9 +80,26 @@ class Paper:
         return frozenset(self.body.words).union(*(column.near for column in self.columns))
 
     @cached_property
+    def title_words(self) -> list[str]:
+        return [word for word in self.title.words if word not in FILLER][:_TITLE_WORDS]
+
+    def prominence(self, word: str) -> str:
+        """Where the paper has a term, or how often."""
+        if word in self.title.words:
+            return "title"
+        if word in self.abstract.words:
+            return "abstract"
+        count = self.body.words[word]
+        return "often" if count > 5 else "seldom" if count else "never"
+
+    def heading_over(self, column: Column) -> Terms:
+        """The terms of the heading of the section that a column's table stands in."""
+        return terms(self._headings.get(column.first.table_id or "", ""))[:8]
+
+    @cached_property
     def cues(self) -> list[str]:
         """What hints at the paper's task: its title's words, and the names that it features."""
-        words = {f"word:{word}" for word in self.title.words if word not in FILLER}
+        words = {f"word:{word}" for word in self.title_words}
         names = {f"name:{name.type}:{name.key}" for name in self.featured}
         stated = {
             f"table:{cues[0]}"
@@ -96,6 +119,22 @@ class Paper:
     def datasets_beside(self, column: Column) -> Iterable[str]:
         """The datasets that the columns of its table name."""
         return self._in_table[column.first.table_id]
+
+    def wholes(self, column: Column) -> Iterator[tuple[Benchmark, Place, str]]:
+        """The benchmarks in the text whose task or metrics have the column's dataset in them."""
+        for word in terms(column.dataset or "")[:1]:
+            for benchmark, key in self._by_part.get(word, ()):
+                yield benchmark, Place.CAPTION if column.caption.count(key) else Place.TEXT, key
+
+    @cached_property
+    def _by_part(self) -> dict[str, list[tuple[Benchmark, str]]]:
+        asked = {word for column in self.columns for word in terms(column.dataset or "")[:1]}
+        found = defaultdict(list)
+        for key in self._in_text:
+            for benchmark in self.index.by_span.get(key, ()):
+                for word in asked & benchmark.part_words:
+                    found[word].append((benchmark, key))
+        return found
 
     def anchors(self, column: Column) -> Anchors:
         """The names that may be the column's dataset. Like columns get the same object."""
@@ -137,9 +176,18 @@ class Paper:
         key = "".join(terms(tidy(short)))
         if not 1 < len(key) < 9 or key in self.index.heads or short.islower():
             return []
-        return [
-            name for name in self._in_text if name[0] == key[0] and abbreviates_name(short, name)
-        ]
+        names = [name for name in self._in_text if name[0] == key[0]]
+        if len(key) > 2:
+            names += [name for name in self._one_word_names.get(key[:3], ()) if key in name]
+        return [name for name in names if abbreviates_name(short, name)]
+
+    @cached_property
+    def _one_word_names(self) -> dict[str, list[str]]:
+        """By their first letters. Unlike `_in_text`, they may be ordinary words: `Squirrel`."""
+        found = defaultdict(list)
+        for word in sorted(self.body.vocabulary & self.index.by_word):
+            found[word[:3]].append(word)
+        return found
 
     def _parts(self, dataset: str) -> list[str]:
         runs = (key for key, _, _ in spans(terms(dataset)[:12]))

@@ -10,6 +10,7 @@ import msgspec
 Observation = tuple[str, str]  # a cue, and a target that one paper with this cue was labelled with
 TOTAL = ""  # the target that every paper with the cue counts for
 
+LEAST_ALIAS = 0.02  # of the training papers with a wording, the share that makes it an alias
 _FEWEST_PAPERS = 2  # so that nothing is learned from a single paper
 
 

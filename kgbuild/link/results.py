@@ -1,32 +1,29 @@
-"""Put a paper's readings on boards, and pick its headline results."""
+"""Put a paper's readings on boards."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from kgbuild.document import Document
 from kgbuild.extraction import EntityType
+from kgbuild.link.benchmarks import Benchmark
 from kgbuild.link.boards import board_names
 from kgbuild.link.catalog import Catalog
-from kgbuild.link.cell_features import Candidate, by_board, lines
-from kgbuild.link.column_features import Option
+from kgbuild.link.choices import Option
 from kgbuild.link.columns import Column
 from kgbuild.link.direction import higher_is_better
 from kgbuild.link.fold import fold
-from kgbuild.link.guards import MILD
+from kgbuild.link.headlines import headlines, without_false_ablations
+from kgbuild.link.metric_guards import MILD
 from kgbuild.link.paper import Paper, Place
 from kgbuild.link.priors import Priors
-from kgbuild.link.rankers import Rankers, Ranking, load_rankers
+from kgbuild.link.rankers import Ranking, load_rankers
 from kgbuild.link.terms import metric_terms, terms
 from kgbuild.result import Name, Reading, Result
 
-# Each is the least chance that a ranker must give.
-LINK_CHANCE = 0.2  # for a column without a headline to be linked
-LISTED_CHANCE = 0.14  # for a board's likeliest cell to be a headline
-FURTHER_CHANCE = 0.4  # for its other cells, such as other sizes of the model
-NO_ABLATION_CHANCE = 0.2  # for a row that was read as an ablation
-MAIN_CHANCE = 0.5  # for the likeliest cell of a board that is not linked
+_LINK_CHANCE = 0.2  # of its dataset and metric, for a column to be linked
+_TASK_CHANCE = 0.005  # of a benchmark, to lend an unlinked column a task that the paper never names
 
 
 def link_results(
@@ -38,56 +35,34 @@ def link_results(
     """One result for each reading, in the same order. `model` is a folder with other rankers."""
     if not readings:
         return []
-    return link_paper(Paper(document, readings, catalog), load_rankers(model))
-
-
-def link_paper(paper: Paper, rankers: Rankers) -> list[Result]:
-    ranking = rankers.rank(paper)
-    readings = _without_false_ablations(paper, ranking.cells)
-    boards = by_board([cell for cell in ranking.cells if _may_lead(cell, readings[cell.place])])
-    listed = [cell for cells in boards for cell in _listed(cells)]
-    linked = {cell.column for cell in listed}
-    linked |= {column for column, option in ranking.boards.items() if option.support >= LINK_CHANCE}
-    results: dict[int, Result] = {}
+    paper = Paper(document, readings, catalog)
+    ranking = load_rankers(model).rank(paper)
+    readings, benchmarks = without_false_ablations(ranking), _likeliest_benchmarks(ranking)
+    by_place: dict[int, Result] = {}
     for column in paper.columns:
+        option = ranking.boards.get(column)
         shared = (
-            _on_leaderboard(ranking.boards[column], paper, rankers.priors)
-            if column in linked
-            else _in_own_words(column, paper, ranking)
+            _on_leaderboard(option, paper, ranking.priors)
+            if option and option.support >= _LINK_CHANCE
+            else _in_own_words(column, paper, benchmarks.get(column))
         )
         for place in column.readings:
-            results[place] = _result(readings[place], shared, paper.catalog)
-    for cell in listed:
-        results[cell.place].headline, results[cell.place].confidence = True, cell.listed
-    for best, *_ in boards:
-        result = results[best.place]
-        if not result.linked and result.dataset and result.metric and best.main >= MAIN_CHANCE:
-            result.headline, result.confidence = True, best.main
-    return [results[place] for place in range(len(readings))]
+            by_place[place] = _result(readings[place], shared, catalog)
+    results = [by_place[place] for place in range(len(readings))]
+    for place, confidence in headlines(ranking, results).items():
+        results[place].headline, results[place].confidence = True, confidence
+    return results
 
 
-def _without_false_ablations(paper: Paper, cells: list[Candidate]) -> list[Reading]:
-    """A row is no ablation if it is likely a main result and its caption does not call it one."""
-    readings = list(paper.readings)
-    for line in lines(cells):
-        named = "ablation" in line[0].column.caption.words
-        if not named and any(cell.listed >= NO_ABLATION_CHANCE for cell in line):
-            for cell in line:
-                readings[cell.place] = replace(cell.reading, ablation=False)
-    return readings
-
-
-def _may_lead(cell: Candidate, reading: Reading) -> bool:
-    """A development run is a main result only where the paper has no test score."""
-    development = reading.split == "train" or (
-        reading.split == "dev" and cell.row["test_elsewhere"]
-    )
-    return not reading.ablation and not development
-
-
-def _listed(cells: list[Candidate]) -> Iterator[Candidate]:
-    best = max(cells, key=lambda cell: cell.listed)
-    return (c for c in cells if c.listed >= (LISTED_CHANCE if c is best else FURTHER_CHANCE))
+def _likeliest_benchmarks(ranking: Ranking) -> dict[Column, Benchmark]:
+    """Weighted by use, so that papers tend to agree on a dataset's task."""
+    likely = (u for u in ranking.uses if u.chance >= _TASK_CHANCE or u.row["task_rarest_word"])
+    return {
+        fit.column: use.benchmark
+        for use in sorted(likely, key=lambda use: use.chance * (use.row["papers"] + 1))
+        for fit in use.fits
+        if fit.column.first.dataset_text and not fit.doubts
+    }
 
 
 def _on_leaderboard(option: Option, paper: Paper, priors: Priors) -> Result:
@@ -112,9 +87,9 @@ def _on_leaderboard(option: Option, paper: Paper, priors: Priors) -> Result:
     )
 
 
-def _in_own_words(column: Column, paper: Paper, ranking: Ranking) -> Result:
+def _in_own_words(column: Column, paper: Paper, benchmark: Benchmark | None) -> Result:
     """Where the catalog knows the dataset, its likeliest task lets other papers' results meet."""
-    first, benchmark = column.first, ranking.benchmarks.get(column)
+    first = column.first
     return Result(
         reading=first,
         task=_name("task", benchmark.task if benchmark else first.task_text, paper.catalog),

@@ -13,6 +13,7 @@ Facets = dict[str, frozenset[str]]  # such as {"shot": {"5"}, "pair": {"en de"}}
 
 _TOKEN = re.compile(r"[a-z]+|\d+(?:\.\d+)?|%")
 _VERSION_MARK = re.compile(r"(?:(?<![a-z])|(?<=[a-z]{3}))v(?=\d)")
+_FRACTION = re.compile(r"(?<![\w@/.-])1/(2|4|8|16|20|32|50|64|100)(?![\w/.])")
 _YEAR = re.compile(r"(?:19(?=9)|20(?=[0-2]))(\d\d)")
 _LANGUAGES = {
     "en": "english eng",
@@ -44,10 +45,12 @@ _SPELLINGS = _LANGUAGES | {
     "1": "one",
     "2": "two",
     "3": "three iii",
+    "4": "four",
     "5": "five",
+    "10": "ten",
     "pedestrian": "ped peds",
     "cyclist": "cyc cycl",
-    "moderate": "mod",
+    "medium": "moderate mod mid",
     "label": "labeled labelled labels",
     "mean": "avg average averaged ave",
     "challenge": "challenging",
@@ -62,6 +65,7 @@ _SPELLINGS = _LANGUAGES | {
     "classification": "classifier classify",
     "detection": "detector detectors detect detecting",
     "segmentation": "seg segment segmenting",
+    "localization": "loc localisation",
     "tracking": "tracker",
     "generation": "generative generating",
     "parsing": "parser",
@@ -78,13 +82,13 @@ _FACETS = {
         "scale": r"(?<! [1-47] )x ([2-8]|16)|([2-8]|16) x(?! \d)|(?:scale|factor) (?:x )?([2348])",
         "size": r"(\d{2,4}) x \1",
         "share": r"([\d.]+) %",
-        "labels": r"(\d\d+) label",
+        "labels": r"([1-9]\d+) label",
         "noise": r"(?:sigma|noise(?: level)?) (\d\d?)",
         "imbalance": r"rho (\d+)",
         "fold": r"(\d+) fold",
         "pair": rf"({_LANGUAGE}) (?:to |2 )?({_LANGUAGE})|(en)(de|fr|ro)|(de|fr|ro)(en)",
         "language": r"(en|de|fr|es|zh|ja|ru|nl)",
-        "difficulty": r"(easy|moderate|medium|hard)",
+        "difficulty": r"(easy|medium|hard)",
         "object": r"(car|pedestrian|cyclist|vehicle)",
         # As a whole heading, `Video-Text` is a direction too; in prose it names the field.
         "direction": rf"{_MEDIUM}? (?:to|2) {_MEDIUM}?|(?<=^ ){_MEDIUM} {_MEDIUM}(?= $)",
@@ -125,7 +129,7 @@ class Passage:
         return self._counts[key]
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def _term(token: str) -> str:
     if token[0].isdigit():
         year = _YEAR.fullmatch(token)
@@ -136,16 +140,19 @@ def _term(token: str) -> str:
 
 def _terms(text: str) -> Terms:
     """Words and numbers, each in one spelling: `WMT'14 English-German` is wmt, 14, en, de."""
-    return tuple(map(_term, _TOKEN.findall(_VERSION_MARK.sub(" ", plain(text)))))
+    text = _VERSION_MARK.sub(" ", plain(text))
+    if "1/" in text:  # PwC gives a share of the labels in percent
+        text = _FRACTION.sub(lambda found: f"{100 / int(found[1]):g}%", text)
+    return tuple(map(_term, _TOKEN.findall(text)))
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def terms(label: str) -> Terms:
     """The same for a name or a heading, which recur and so are cached."""
     return _terms(label)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def metric_terms(label: str) -> frozenset[str]:
     return frozenset(map(_term, metric_words(label)))
 

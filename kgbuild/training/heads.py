@@ -15,14 +15,16 @@ from kgbuild.extract.coreference import (
 from kgbuild.extract.heads import Heads
 from kgbuild.extract.priors import Priors, pair_key, prior_keys
 from kgbuild.extract.relations import by_type, relation_features
-from kgbuild.extract.salience import choose_salient, entity_features
+from kgbuild.extract.salience import choose_salient, contenders, rate
 from kgbuild.extract.spans import UNKNOWN, Span
 from kgbuild.extract.words import Words
 from kgbuild.forest import Features, Forest
 from kgbuild.training.boosting import fit_forest
 from kgbuild.training.gold import Gold
+from kgbuild.training.regression import fit_lexicons
 
 _PAPERS_A_PRIOR = 3
+_FOLDS = 8
 
 
 class Tagged(NamedTuple):
@@ -58,37 +60,58 @@ def count_priors(papers: Iterable[tuple[Words, Sequence[Span]]]) -> Priors:
 def train_heads(papers: Sequence[Tagged], priors: Priors, seed: int) -> Heads:
     coreference = _train_coreference(papers, seed)
     clusters = [find_clusters(find_forms(words, spans), coreference) for words, spans, _ in papers]
-    features = [
-        entity_features(paper.words, found, priors)
+    running = [
+        contenders(paper.words, found, priors)
         for paper, found in zip(papers, clusters, strict=True)
     ]
     names = [_gold_names(found, paper.gold) for paper, found in zip(papers, clusters, strict=True)]
+    # A name is worth learning even where a commoner one stands for the same entity.
+    lexicon, held_out = fit_lexicons(
+        [
+            [(c.signs, paper.gold.entity_of(found[c.cluster].spans) is not None, 1) for c in its]
+            for paper, found, its in zip(papers, clusters, running, strict=True)
+        ],
+        penalty=3,
+        folds=_FOLDS,
+    )
+    unseen = [held_out[place % _FOLDS] for place in range(len(papers))]
     salience = fit_forest(
-        [row for rows in features for row in rows],
-        [name is not None for found in names for name in found],
-        trees=300,
+        [
+            c.features(its_lexicon)
+            for its, its_lexicon in zip(running, unseen, strict=True)
+            for c in its
+        ],
+        [
+            found[c.cluster] is not None
+            for its, found in zip(running, names, strict=True)
+            for c in its
+        ],
+        trees=400,
         seed=seed,
-        learning_rate=0.03,
-        num_leaves=10,
+        learning_rate=0.04,
+        num_leaves=14,
         min_data_in_leaf=30,
         feature_fraction=0.3,
         lambda_l2=10,
+        extra_trees=True,
     )
 
     rows: list[Features] = []
     labels: list[bool] = []
-    for paper, found, entity_rows, gold_names in zip(
-        papers, clusters, features, names, strict=True
+    for paper, found, its, its_lexicon, gold_names in zip(
+        papers, clusters, running, unseen, names, strict=True
     ):
-        salient = choose_salient(found, salience.probabilities(entity_rows).tolist())
+        salient = choose_salient(found, rate(its, len(found), its_lexicon, salience))
         pairs = relation_features(paper.words, found, by_type(found, salient), priors)
         related = paper.gold.pairs()
         for (one, other), row in pairs.items():
             if gold_names[one] and gold_names[other]:
                 rows.append(row)
                 labels.append((gold_names[one], gold_names[other]) in related)
-    relations = fit_forest(rows, labels, trees=100, seed=seed, num_leaves=6, feature_fraction=0.4)
-    return Heads(coreference, salience, relations, priors)
+    relations = fit_forest(
+        rows, labels, seed=seed, num_leaves=6, feature_fraction=0.4, extra_trees=True
+    )
+    return Heads(coreference, lexicon, salience, relations, priors)
 
 
 def _train_coreference(papers: Sequence[Tagged], seed: int) -> Forest:

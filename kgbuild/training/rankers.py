@@ -5,6 +5,8 @@ paper's priors and chances always come from the other folds.
 """
 
 import logging
+import math
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -16,37 +18,40 @@ from kgbuild.document import Document
 from kgbuild.errors import KgbuildError, ReadError
 from kgbuild.extraction import Extraction
 from kgbuild.forest import Forest
-from kgbuild.link.benchmark_features import Row, benchmark_rows, fitting_columns
 from kgbuild.link.catalog import Catalog
-from kgbuild.link.cell_features import Candidate, candidates, listing_rows
-from kgbuild.link.column_features import Option, column_options
+from kgbuild.link.choices import Candidate, Choice
 from kgbuild.link.columns import Column
 from kgbuild.link.fold import fold
 from kgbuild.link.paper import Paper, Place
 from kgbuild.link.priors import TOTAL, Observation, Priors
-from kgbuild.link.rankers import Rankers, choose_boards
+from kgbuild.link.rankers import STAGES, Rankers, Ranking, Stage, judge
+from kgbuild.link.terms import terms
 from kgbuild.read.latex import read_latex
 from kgbuild.result import Reading
 from kgbuild.results import read_results
 from kgbuild.training.boosting import fit_forest
+from kgbuild.training.regression import fit_lexicons
 from kgbuild.training.sota import Label, paper_folders, read_labels, same_value
 
 log = logging.getLogger(__name__)
 
 Board = tuple[str, str, str]
-Examples = list[list[tuple[Row, bool | None]]]  # by paper; None where the answer is unknown
+Answers = list[bool | None]  # for each of a paper's choices; None where it is unknown
+Examples = list[list[tuple[Choice, bool]]]  # by paper
 
 _PRIOR_FOLDS = 10
-_FOREST_FOLDS = 2
+_LEXICON_FOLDS = 4
+_FOREST_FOLDS = 3
 _SETTINGS: dict[str, Any] = {
-    "learning_rate": 0.07,
-    "trees": 150,
+    "learning_rate": 0.06,
+    "trees": 220,
     "min_data_in_leaf": 80,
-    "feature_fraction": 0.35,
+    "feature_fraction": 0.25,
     "lambda_l2": 5,
     "max_bin": 63,
 }
-_LEAVES = {"benchmark": 31, "column": 40, "main": 31, "listed": 12}
+_LEAVES = {"benchmark": 48, "column": 40, "main": 31, "listed": 12}
+_PENALTIES = {"benchmark": 1.5, "column": 4.0, "main": 20.0, "listed": 20.0}
 _FULL_WEIGHT_ROWS = 15
 
 
@@ -106,6 +111,29 @@ def _read_papers(folders: Iterable[Path]) -> Iterator[tuple[Document, list[Label
 
 
 def fit_rankers(papers: Sequence[LabelledPaper], seed: int = 0) -> Rankers:
+    priors, held_out = _count_priors(papers)
+    rankers = Rankers(priors)
+    rankings = [Ranking(p.paper, held_out[place % _PRIOR_FOLDS]) for place, p in enumerate(papers)]
+    for stage in STAGES:
+        choices = [_sharing_signs(stage.choices(ranking)) for ranking in rankings]
+        answers = map(_ANSWERS[stage.name], papers, rankings)
+        examples = [
+            [(choice, answer) for choice, answer in zip(*pair, strict=True) if answer is not None]
+            for pair in zip(choices, answers, strict=True)
+        ]
+        _fit_stage(stage, choices, examples, rankers, seed)
+    return rankers
+
+
+def _sharing_signs(choices: Sequence[Choice]) -> Sequence[Choice]:
+    """With one copy of each sign, they take a tenth of the memory."""
+    for choice in choices:
+        choice.signs = list(map(sys.intern, choice.signs))
+    return choices
+
+
+def _count_priors(papers: Sequence[LabelledPaper]) -> tuple[Priors, list[Priors]]:
+    """From all the papers, and without each fold."""
     folds = [Counter[Observation]() for _ in range(_PRIOR_FOLDS)]
     for place, paper in enumerate(papers):
         folds[place % _PRIOR_FOLDS].update(_observations(paper))
@@ -113,52 +141,46 @@ def fit_rankers(papers: Sequence[LabelledPaper], seed: int = 0) -> Rankers:
     for part in folds:
         counts.update(part)
     repeated = [(seen, count) for seen, count in counts.items() if count > 1]
-    held_out = [
+    return Priors.from_observations(repeated), [
         Priors.from_observations((seen, count - part.get(seen, 0)) for seen, count in repeated)
         for part in folds
     ]
-    priors = [held_out[place % _PRIOR_FOLDS] for place in range(len(papers))]
-    forests = {}
 
-    fits = [fitting_columns(p.paper, prior) for p, prior in zip(papers, priors, strict=True)]
-    rows = [
-        benchmark_rows(paper.paper, fit, prior)
-        for paper, fit, prior in zip(papers, fits, priors, strict=True)
-    ]
-    examples: Examples = [
-        [
-            (row, any(board[:2] == (benchmark.task, benchmark.dataset) for board in paper.values))
-            for benchmark, row in zip(fit, its_rows, strict=True)
-        ]
-        for paper, fit, its_rows in zip(papers, fits, rows, strict=True)
-    ]
-    forests["benchmark"], chances = _fit("benchmark", examples, seed)
 
-    options = [
-        column_options(paper.paper, fits[place], rows[place], chances[place], priors[place])
-        for place, paper in enumerate(papers)
-    ]
-    examples = [_column_examples(*pair) for pair in zip(papers, options, strict=True)]
-    forests["column"], chances = _fit("column", examples, seed)
+def _fit_stage(
+    stage: Stage, choices: list[Sequence[Choice]], examples: Examples, rankers: Rankers, seed: int
+) -> None:
+    """Add the stage to `rankers`, and give each choice its chance from the other folds."""
+    positive = sum(answer for known in examples for _, answer in known)
+    if not positive:
+        raise KgbuildError(f"too few labelled results were found to train the {stage.name} ranker")
+    log.info("%s ranker: %d examples, %d positive", stage.name, sum(map(len, examples)), positive)
+    signed = [[(c.signs, answer, _weight(known)) for c, answer in known] for known in examples]
+    rankers.lexicons[stage.name], held_out = fit_lexicons(
+        signed, _PENALTIES[stage.name], _LEXICON_FOLDS
+    )
+    for place, its_choices in enumerate(choices):
+        stage.weigh(its_choices, held_out[place % _LEXICON_FOLDS])
+    for part in range(_FOREST_FOLDS):
+        others = [known for place, known in enumerate(examples) if place % _FOREST_FOLDS != part]
+        unseen = [choice for its_choices in choices[part::_FOREST_FOLDS] for choice in its_choices]
+        judge(unseen, _forest(stage, others, seed))
+    rankers.forests[stage.name] = _forest(stage, examples, seed)
 
-    cells = [
-        candidates(paper.paper, choose_boards(its_options, its_chances), prior)
-        for paper, its_options, its_chances, prior in zip(
-            papers, options, chances, priors, strict=True
-        )
-    ]
-    examples = [_main_examples(*pair) for pair in zip(papers, cells, strict=True)]
-    forests["main"], chances = _fit("main", examples, seed)
 
-    for its_cells, its_chances in zip(cells, chances, strict=True):
-        for cell, chance in zip(its_cells, its_chances, strict=True):
-            cell.main = chance
-    examples = [
-        [(row, _is_listed(paper, cell)) for cell, row in listing_rows(its_cells).items()]
-        for paper, its_cells in zip(papers, cells, strict=True)
-    ]
-    forests["listed"] = _forest("listed", examples, seed)
-    return Rankers(Priors.from_observations(repeated), forests)
+def _weight(known: Sequence[object]) -> float:
+    """A paper's examples are alike, so one with fifty benchmarks must not count fifty times."""
+    return min(1.0, math.sqrt(_FULL_WEIGHT_ROWS / len(known)))
+
+
+def _forest(stage: Stage, examples: Examples, seed: int) -> Forest:
+    return fit_forest(
+        [choice.row for known in examples for choice, _ in known],
+        [answer for known in examples for _, answer in known],
+        weights=[_weight(known) for known in examples for _ in known],
+        seed=seed,
+        **_SETTINGS | {"num_leaves": _LEAVES[stage.name]},
+    )
 
 
 def _observations(labelled: LabelledPaper) -> set[Observation]:
@@ -188,65 +210,57 @@ def _observations(labelled: LabelledPaper) -> set[Observation]:
         metrics = {fold("metric", metric) for _, _, metric in known}
         if len({dataset[:3].lower() for dataset in datasets}) == 1:
             observe(column.dataset_cues, datasets)
+            named = {word for dataset in datasets for word in terms(dataset)}
+            if named.intersection(worded := terms(column.dataset or "")):
+                observe(column.dataset_cues[:1], {f"without:{w}" for w in worded if w not in named})
             observe(column.method_cues, {"|".join(board[:2]) for board in known})
         if len(metrics) == 1:
             observe([*column.metric_cues, *column.place_cues], metrics)
     return seen
 
 
-def _column_examples(paper: LabelledPaper, options: list[Option]) -> list[tuple[Row, bool | None]]:
+def _benchmark_answers(paper: LabelledPaper, ranking: Ranking) -> Answers:
+    labelled = {"|".join(board[:2]) for board in paper.values}
+    return [use.benchmark.id in labelled for use in ranking.uses]
+
+
+def _column_answers(paper: LabelledPaper, ranking: Ranking) -> Answers:
     """A column's board is known if it prints a labelled value.
 
     A board is also known to be wrong for a column if another column of the table holds it.
     """
-    taken = {
-        (column.first.table_id, board)
-        for column, boards in paper.known_columns.items()
-        for board in boards
-        if column.first.table_id
-    }
-    examples: list[tuple[Row, bool | None]] = []
-    for option in options:
-        known = paper.known_columns.get(option.column)
-        wrong = (option.column.first.table_id, option.board) in taken
-        examples.append((option.row, option.board in known if known else False if wrong else None))
-    return examples
+    holders = [o for o in ranking.options if o.board in paper.known_columns.get(o.column, ())]
+    taken = {(o.column.first.table_id, o.board) for o in holders if o.column.first.table_id}
+    # Where some column can be a label's, the same value in others is there by chance.
+    placed, holding = {o.board for o in holders}, {o.column for o in holders}
+    answers: Answers = []
+    for option in ranking.options:
+        known = paper.known_columns.get(option.column, set())
+        if option.column in holding or known - placed:
+            answers.append(option.board in known)
+        else:
+            answers.append(False if (option.column.first.table_id, option.board) in taken else None)
+    return answers
 
 
-def _main_examples(paper: LabelledPaper, cells: list[Candidate]) -> list[tuple[Row, bool | None]]:
+def _main_answers(paper: LabelledPaper, ranking: Ranking) -> Answers:
     """Only a board on which some cell is labelled says which cells are not."""
-    listed = [_is_listed(paper, cell) for cell in cells]
-    known = {cell.board for cell, is_listed in zip(cells, listed, strict=True) if is_listed}
-    return [
-        (cell.row, is_listed if cell.board in known else None)
-        for cell, is_listed in zip(cells, listed, strict=True)
-    ]
+    listed = {cell: _is_listed(paper, cell) for cell in ranking.cells}
+    known = {cell.board for cell, is_listed in listed.items() if is_listed}
+    return [is_listed if cell.board in known else None for cell, is_listed in listed.items()]
+
+
+def _listed_answers(paper: LabelledPaper, ranking: Ranking) -> Answers:
+    return [_is_listed(paper, listing.cell) for listing in ranking.listings]
 
 
 def _is_listed(paper: LabelledPaper, cell: Candidate) -> bool:
     return cell.option is not None and paper.is_label(cell.option.board, cell.reading)
 
 
-def _fit(stage: str, examples: Examples, seed: int) -> tuple[Forest, list[list[float]]]:
-    """A forest fitted to all the papers, and each row's chance from one that did not see it."""
-    chances: list[list[float]] = [[] for _ in examples]
-    for part in range(_FOREST_FOLDS):
-        others = [rows for place, rows in enumerate(examples) if place % _FOREST_FOLDS != part]
-        forest = _forest(stage, others, seed)
-        for place in range(part, len(examples), _FOREST_FOLDS):
-            if rows := [row for row, _ in examples[place]]:
-                chances[place] = forest.probabilities(rows).tolist()
-    return _forest(stage, examples, seed), chances
-
-
-def _forest(stage: str, examples: Examples, seed: int) -> Forest:
-    papers = [[pair for pair in rows if pair[1] is not None] for rows in examples]
-    known = [pair for rows in papers for pair in rows]
-    # A paper's rows are alike, so one with fifty benchmarks must not count fifty times.
-    weights = [min(1, (_FULL_WEIGHT_ROWS / len(rows)) ** 0.5) for rows in papers for _ in rows]
-    answers = [float(bool(answer)) for _, answer in known]
-    if not any(answers):
-        raise KgbuildError(f"too few labelled results were found to train the {stage} ranker")
-    log.info("%s ranker: %d examples, %d positive", stage, len(known), sum(answers))
-    settings = _SETTINGS | {"num_leaves": _LEAVES[stage]}
-    return fit_forest([row for row, _ in known], answers, weights=weights, seed=seed, **settings)
+_ANSWERS = {
+    "benchmark": _benchmark_answers,
+    "column": _column_answers,
+    "main": _main_answers,
+    "listed": _listed_answers,
+}
