@@ -326,6 +326,34 @@ def test_a_classs_score_is_no_headline_beside_the_whole(tmp_path):
     assert [result.reading.value for result in link(folder) if result.headline] == [43.3]
 
 
-def test_a_starred_method_is_another_method():
-    catalog = Catalog.load()
-    assert catalog.name("method", "SSD*").key != catalog.name("method", "SSD").key
+def test_a_marked_method_is_another_method():
+    names = [Catalog.load().name("method", name) for name in ("SSD", "SSD*", "SSD†", "SSD‡")]
+    assert [name.name for name in names[1:]] == ["SSD*", "SSD†", "SSD‡"]
+    assert len({name.key for name in names}) == 4
+
+
+@pytest.mark.parametrize(
+    ("task", "dataset", "heading", "wrong"),
+    [
+        ("Object Detection", "COCO test-dev", "mask AP", "box mAP"),
+        ("Instance Segmentation", "COCO test-dev", "box AP", "mask AP"),
+        ("3D Human Pose Estimation", "Human3.6M", "P-MPJPE", "Average MPJPE (mm)"),
+        ("3D Human Pose Estimation", "Human3.6M", "N-MPJPE", "Average MPJPE (mm)"),
+        ("Link Prediction", "WN18RR", "Raw Hits@10", "Hits@10"),
+        ("Text Summarization", "GigaWord", "ROUGE-W", "ROUGE-L"),
+        ("Image Classification", "CIFAR-10", "Robust Accuracy", "Percentage correct"),
+        ("Semantic Segmentation", "ADE20K", "pixAcc", "Validation mIoU"),
+        ("Node Classification", "Cora", "Macro-F1", "Validation"),
+        ("Time Series Forecasting", "ETTh1 (336) Multivariate", "MASE", "MSE"),
+        ("Speech Recognition", "LibriSpeech test-clean", "PER", "Word Error Rate (WER)"),
+        ("Speech Recognition", "Common Voice", "WER", "Common Voice Italian"),
+        ("Domain Adaptation", "Cityscapes → GTA5", "mIoU", "GTA5 to Cityscapes"),
+        ("Domain Adaptation", "MNIST → SVHN", "Accuracy", "Synth Digits-to-SVHN"),
+        ("Machine Translation", "WMT14", r"En $\leftarrow$ De", "WMT2014 English-German"),
+        ("Semi-Supervised Semantic Segmentation", "Cityscapes val", "1/30", "Cityscapes val"),
+    ],
+)
+def test_a_near_name_is_not_the_papers(tmp_path, task, dataset, heading, wrong):
+    results = link(write_paper(tmp_path / "p", task, dataset, [heading]))
+    assert len(results) == 3
+    assert not any(result.linked and wrong in board(result) for result in results)

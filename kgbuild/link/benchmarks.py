@@ -49,7 +49,7 @@ class Benchmark:
 
     def rest(self, anchor: str) -> frozenset[str]:
         """What the dataset's name says besides `anchor`: `4` and `x` in `Set5 - 4x upscaling`."""
-        return _rest(self.terms, anchor)
+        return rest_of(self.terms, anchor)
 
 
 def spans(words: Terms) -> Iterator[tuple[str, int, int]]:
@@ -63,7 +63,7 @@ def spans(words: Terms) -> Iterator[tuple[str, int, int]]:
 
 
 @lru_cache(maxsize=1 << 14)
-def _rest(words: Terms, anchor: str) -> frozenset[str]:
+def rest_of(words: Terms, anchor: str) -> frozenset[str]:
     start, end = next(((start, end) for key, start, end in spans(words) if key == anchor), (0, 0))
     return frozenset(words[:start] + words[end:]) - FILLER
 

@@ -73,7 +73,9 @@ class Catalog:
 
     def name(self, type: EntityType, wording: str) -> Name:
         """The catalog's entry, or else a new name whose key other spellings share."""
-        return self.lookup(type, wording) or Name(type, fold(type, wording), tidy(wording))
+        daggers = (mark for mark in wording if type == "method" and mark in "†‡")
+        name = tidy(wording) + "".join(daggers)
+        return self.lookup(type, wording) or Name(type, fold(type, wording), name)
 
     def find(self, text: str) -> list[Match]:
         """The names in running text, in order and without overlaps.

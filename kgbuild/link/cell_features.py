@@ -11,7 +11,7 @@ from kgbuild.link.fold import fold
 from kgbuild.link.paper import Paper
 from kgbuild.link.priors import Priors
 from kgbuild.link.signs import method_signs, table_signs
-from kgbuild.link.terms import terms
+from kgbuild.link.terms import SUMS, terms
 
 _NUMBER = re.compile(r"\d*\.\d+|\d+")
 _COMPARED = (
@@ -104,7 +104,7 @@ def _column_rows(
         "dev": column.first.split == "dev",
         "test": column.first.split == "test",
         "has_subset": column.first.subset is not None,
-        "says_mean": bool(column.near & {"mean", "overall", "all", "total"}),
+        "says_mean": bool(column.near & SUMS),
         "conditions": len(column.facets),
     } | {f"caption_{name}": len(words & caption) for name, words in _CAPTION_WORDS.items()}
     ablations = sum(reading.ablation for _, reading in own)
@@ -148,8 +148,6 @@ def _column_rows(
 
 
 def _compare_on_board(cells: list[Candidate]) -> None:
-    if not cells:
-        return
     scores = Counter(cell.row["score"] for cell in cells)
     ranks = {score: rank for rank, score in enumerate(sorted(scores, reverse=True))}
     tables = sorted({cell.row["table"] for cell in cells if cell.reading.table_id})

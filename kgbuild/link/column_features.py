@@ -10,9 +10,9 @@ from kgbuild.link.dataset_guards import difference
 from kgbuild.link.fold import fold
 from kgbuild.link.metric_guards import MILD, likeness, measures, metric_doubts, qualifiers
 from kgbuild.link.paper import Paper
-from kgbuild.link.priors import LEAST_ALIAS, Priors
+from kgbuild.link.priors import Priors
 from kgbuild.link.signs import fit_signs, metric_signs
-from kgbuild.link.terms import is_number, label_facets, metric_terms, terms
+from kgbuild.link.terms import SUMS, is_number, label_facets, metric_terms, terms
 
 _LEAST_CHANCE = 0.005  # of a benchmark, for its metrics to be tried
 _MOST_BENCHMARKS = 4  # tried for one column
@@ -67,9 +67,7 @@ def _options(paper: Paper, fit: Fit, use: Use, shared: Row, priors: Priors) -> l
         key = fold("metric", metric)
         alias = priors.share(column.metric_cues[0], key)
         placed = max((priors.share(cue, key) for cue in column.place_cues), default=0)
-        doubts = metric_doubts(
-            paper, column, benchmark, metric, alias >= LEAST_ALIAS, placed >= _PLACED
-        )
+        doubts = metric_doubts(paper, column, benchmark, metric, alias, placed >= _PLACED)
         if doubts is None or ("dataset_is_part" in fit.doubts and _lacks_part(fit, use, metric)):
             continue
         explained = _explained(column, benchmark, metric)
@@ -184,7 +182,7 @@ def _row(
         "unexplained_facets": len(column.facets.keys() - wanted),
         "unexplained_caption_facets": len(column.caption.facets.keys() - wanted),
         "unsaid_facets": len(wanted - column.facets.keys() - column.caption.facets.keys()),
-        "says_mean": bool(column.near & {"mean", "overall", "all", "total"}),
+        "says_mean": bool(column.near & SUMS),
         "task_near": len(task_words & column.near) / (len(task_words) or 1),
         "task_in_caption": len(task_words & caption) / (len(task_words) or 1),
         "board_dev": split == "dev",

@@ -5,7 +5,7 @@ from kgbuild.link.columns import Column
 from kgbuild.link.paper import Paper
 from kgbuild.link.terms import Facets, is_number, label_facets, terms
 
-# Why a link may be wrong although the paper does not contradict it. None is a contradiction.
+# Why a link may be wrong although the paper does not contradict it; `None` if it does.
 Doubts = set[str] | None
 
 # Where a paper has several of these, it says of each column which it is.
@@ -39,12 +39,17 @@ def condition_doubts(
     return doubts
 
 
-def states_a_siblings_condition(
-    column: Column, benchmark: Benchmark, rivalled: frozenset[str]
-) -> bool:
-    """Where a task has a board for each number of shots, a 7-shot run is not on one without any."""
-    stated = (rivalled & _ALWAYS_STATED & column.facets.keys()) - benchmark.facets.keys()
-    return any(all(kind not in label_facets(m) for m in benchmark.metrics) for kind in stated)
+def lacks_a_condition(column: Column, benchmark: Benchmark, rivalled: frozenset[str]) -> bool:
+    """Whether the column states a condition that makes it another benchmark than the plain one.
+
+    A share of the labels always does; a number of shots, where the task has a board for each.
+    """
+    kinds = rivalled & _ALWAYS_STATED & column.facets.keys()
+    shares = column.facets.get("share", frozenset()) - {"100"}
+    if shares and shares.isdisjoint((*terms(column.metric_text or ""), *benchmark.terms)):
+        kinds |= {"share"}
+    named = benchmark.facets.keys() | {kind for m in benchmark.metrics for kind in label_facets(m)}
+    return not kinds <= named
 
 
 def _is_settled(kind: str, values: frozenset[str], column: Column, paper: Paper) -> bool:

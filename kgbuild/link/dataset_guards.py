@@ -8,12 +8,12 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from kgbuild.link.benchmarks import FILLER, Benchmark, spans
+from kgbuild.link.benchmarks import FILLER, Benchmark, rest_of
 from kgbuild.link.catalog import Catalog
 from kgbuild.link.columns import Column
-from kgbuild.link.conditions import Doubts, condition_doubts, states_a_siblings_condition
+from kgbuild.link.conditions import Doubts, condition_doubts, lacks_a_condition
 from kgbuild.link.paper import Paper, abbreviates_name, is_ordinary, spellings
-from kgbuild.link.terms import is_number, terms
+from kgbuild.link.terms import LANGUAGE_NAME, is_number, terms
 
 _FACET_WORDS = frozenset({"shot", "x", "sigma", "label", "rho"})  # what conditions are counted in
 _SUMS = frozenset({("mean",), ("total",), ("overall",)})
@@ -45,9 +45,11 @@ def dataset_doubts(
         return None
     rivalled = paper.index.rivalled(benchmark, anchor)
     doubts = condition_doubts(benchmark.facets, rivalled, column, paper)
-    if doubts is None or _task_differs(column, benchmark) or _runs_backwards(column, benchmark):
+    if doubts is None or _task_differs(column, benchmark) or _transfer_differs(column, benchmark):
         return None
-    if states_a_siblings_condition(column, benchmark, rivalled):
+    if lacks_a_condition(column, benchmark, rivalled) or _language_is_unsaid(
+        paper, column, benchmark
+    ):
         return None
     if stated != column.dataset:
         doubts.add("dataset_is_part")
@@ -148,14 +150,28 @@ def _task_differs(column: Column, benchmark: Benchmark) -> bool:
     return bool(column.tasks) and column.tasks.isdisjoint({*benchmark.terms, *benchmark.part_words})
 
 
-def _runs_backwards(column: Column, benchmark: Benchmark) -> bool:
-    """A column headed `USPS → MNIST` is not on the board of MNIST-to-USPS."""
-    ends = [words[0] for side in _TRANSFER.split(benchmark.dataset) if (words := terms(side))]
-    if len(ends) != 2 or ends[0][:4] == ends[1][:4]:
+def _transfer_differs(column: Column, benchmark: Benchmark) -> bool:
+    """`USPS → MNIST` is on the board of neither MNIST-to-USPS nor SVHN-to-MNIST."""
+    ends = [words[0][:4] for side in _TRANSFER.split(benchmark.dataset) if (words := terms(side))]
+    if len(ends) != 2 or ends[0] == ends[1]:
         return False
-    source, target = (end[:4] for end in ends)
-    headings = ("".join(terms(label)) for label in column.labels)
-    return any(0 <= heading.find(target) < heading.find(source) for heading in headings)
+    source, target = ends
+    headings = ["".join(terms(label)) for label in column.labels]
+    if any(0 <= heading.find(target) < heading.find(source) for heading in headings):
+        return True
+    caption = "".join(column.caption.terms)
+    if any(source in heading for heading in headings) or "→" not in column.caption.text:
+        return False
+    return source not in caption or (f"to{source}" in caption and f"to{target}" not in caption)
+
+
+def _language_is_unsaid(paper: Paper, column: Column, benchmark: Benchmark) -> bool:
+    """A bare `Common Voice` is not Common Voice Italian, in a paper that is not about Italian."""
+    return "pair" not in benchmark.facets and any(
+        not column.says(terms(name)[0])
+        and not re.search(name, f"{column.caption.text} {paper.abstract_text}", re.IGNORECASE)
+        for name in LANGUAGE_NAME.findall(benchmark.dataset)
+    )
 
 
 def _has_number(number: str, benchmark: Benchmark, column: Column, paper: Paper) -> bool:
@@ -184,7 +200,7 @@ def difference(
     )
     numbered = any(map(is_number, extra)) and "(" not in stated
     return Difference(
-        extra=frozenset(extra),
+        extra=extra,
         narrower=bool(extra)
         and not abbreviates_name(stated, anchor)
         and (other_dataset or numbered or not remarked),
@@ -199,7 +215,5 @@ def difference(
     )
 
 
-def _extra(name: str, board: tuple[str, ...], anchor: str) -> set[str]:
-    words = terms(name)
-    start, end = next(((start, end) for key, start, end in spans(words) if key == anchor), (0, 0))
-    return set(words[:start] + words[end:]) - FILLER - set(board)
+def _extra(name: str, board: tuple[str, ...], anchor: str) -> frozenset[str]:
+    return rest_of(terms(name), anchor).difference(board)

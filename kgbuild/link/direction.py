@@ -7,7 +7,7 @@ from kgbuild.link.catalog import Catalog
 from kgbuild.link.fold import metric_words
 
 _LOWER = re.compile(
-    r"error|[wcedpt]er|n?r?mse|rms|m?mae|s?mape|nme|[fk][iv]d|fad|perplexity|loss|nll|bp[cdb]|"
+    r"error|[wcedt]er|pher|n?r?mse|rms|m?mae|s?mape|nme|[fk][iv]d|fad|perplexity|loss|nll|bp[cdb]|"
     r"lpips|niqe|mpjpe|mpvpe|epe|(?:min)?[af]de|distance|emd|ece|mce|fpr|fnr|miss|crps|regret|"
     r"time|latency|rel|absrel|sad"
 )

@@ -20,6 +20,7 @@ _TASK_NOUN = re.compile(r"^the\s+|\s+(?:tasks?|problems?)$")
 _METHOD_NOUN = re.compile(r"^the\s+|\s+(?:models?|methods?|algorithms?)$")
 _PLURAL = re.compile(r"(?<=[a-z]{3}[^siu\W\d])s$|(?<=[A-Z]{2})s$")
 _SYMBOLS = {"+": " plus ", "×": "x", "&": " and ", "→": " to ", "#": " number "}
+_MARKS = {"*": "star", "†": "dagger", "‡": "doubledagger"}
 _SPECIAL = re.compile(r"[+&#\x80-\U0010ffff]")
 
 # Each entry rewrites some ways to write a part of a metric's name as one word.
@@ -28,6 +29,8 @@ _METRIC_WORDS = [
     for word, spellings in (
         ("wer", "word error rates?"),
         ("cer", "character error rates?"),
+        ("pher", "phone(?:me)? error rates?(?: per)?|^per$"),
+        ("pa mpjpe", "p mpjpe|pmpjpe"),
         ("eer", "equal error rates?"),
         ("rmse", "root mean squared? error"),
         ("mse", "mean squared? error"),
@@ -141,8 +144,9 @@ def fold(type: "EntityType", wording: str) -> str:
         )
         key = _squeeze(_PLURAL.sub("", text))
     else:
-        starred = text.replace("*", " star ")  # `SSD*` is another model than `SSD`
-        key = _squeeze(plain(_PLURAL.sub("", _METHOD_NOUN.sub("", starred))))
+        key = _squeeze(plain(_PLURAL.sub("", _METHOD_NOUN.sub("", text))))
+        # The reading keeps a mark only where it tells one model from another.
+        key += "".join(_MARKS[mark] for mark in wording if mark in _MARKS)
     return key or _squeeze(plain(text)) or "x" + wording.encode("utf-8", "replace").hex()
 
 

@@ -14,30 +14,31 @@ from kgbuild.link.columns import Column
 from kgbuild.link.conditions import Doubts, condition_doubts
 from kgbuild.link.direction import standard_direction
 from kgbuild.link.paper import Paper, abbreviates_name
-from kgbuild.link.terms import is_number, label_facets, metric_terms, terms
+from kgbuild.link.priors import LEAST_ALIAS
+from kgbuild.link.terms import SUMS, is_number, label_facets, metric_terms, terms
 
 # Words that name what is measured, by family. Two families are never the same metric.
 _FAMILIES = {
     word: family.split("=")[0]
     for family in re.findall(
         r"\S+",
-        """accuracy=oa=oacc=macc=correct error ap=map iou=miou=jaccard fone=f bleu=sacrebleu hit=hr
+        """accuracy=oa=oacc=macc=pacc=pixacc=correct error ap=map iou=miou=jaccard fone=f bleu=sacrebleu hit=hr
         dice=mdice rank precision recall auc auprc mrr ndcg em rouge meteor cider spice psnr ssim
-        lpip fid perplexity mae mse rmse mape wer cer eer las uas nmi ari mcc pearson spearman mpjpe
+        lpip fid perplexity mae mase mse rmse mape smape pher wer cer eer las uas nmi ari mcc pearson spearman mpjpe
         pck nme mota idf hota pq pass bpc bpd nll ar fvd kid ade fde""",
     )
     for word in family.split("=")
 }
 # The first is a loose word that papers and leaderboards use for the others.
 _LOOSE = {
-    "error": {"wer", "cer", "mpjpe", "nme", "mae", "rmse", "ade", "fde"},
+    "error": {"wer", "cer", "pher", "mpjpe", "nme", "mae", "rmse", "ade", "fde"},
     "accuracy": {"em", "pass", "pck"},
     "dice": {"fone"},
     "hit": {"recall"},
     "rank": {"recall", "accuracy"},
 }
 # Saying these or not seldom changes the metric.
-MILD = FILLER | {"mean", "overall", "total", "all", "classification", "mm", "rate", "result", "top"}
+MILD = FILLER | SUMS | {"classification", "mm", "rate", "result", "top"}
 # Saying these always does.
 _DISTINCTIVE = frozenset(
     {"pa", "ign", "log", "median", "fb", "sq", "frequency", "negative", "pr", "small", "large"}
@@ -45,6 +46,8 @@ _DISTINCTIVE = frozenset(
 )
 # In `3D AP`, `6-fold mIoU` or `FID-50k`, the number is no k or threshold.
 _COUNTED = re.compile(r"(?i)(\d+)[ -]?(?:d|k|folds?|shots?|way)\b")
+_HARMLESS = frozenset({"d", "k", "fold", "shot", "way", "filtered", "measure", "metric"})
+_USUAL = 0.15  # of the papers with a qualified metric, the share that makes it the plain one
 _ALIKE = 65  # of 100, for two spellings of an unknown metric
 
 
@@ -59,12 +62,13 @@ def qualifiers(words: frozenset[str]) -> frozenset[str]:
 
 
 def metric_doubts(
-    paper: Paper, column: Column, benchmark: Benchmark, metric: str, alias: bool, placed: bool
+    paper: Paper, column: Column, benchmark: Benchmark, metric: str, share: float, placed: bool
 ) -> Doubts:
-    """`alias` says that several training papers with this wording are on this metric.
+    """`share` is that of the training papers with this wording which are on this metric.
 
     `placed` says that most are whose headings are as incomplete and in the same order.
     """
+    alias = share >= LEAST_ALIAS
     split = board_split(benchmark.dataset, metric)
     if split and column.first.split not in (None, split):
         return None
@@ -75,6 +79,8 @@ def metric_doubts(
     ours, theirs = column.metric, metric_terms(metric)
     if ours == {"accuracy"} and column.twins and column.metric_text not in column.labels:
         ours = frozenset()  # a caption's word for all the metrics whose headings are missing
+    if not column.metric_text:  # a heading that was not read as the metric may still name one
+        ours = frozenset(column.near & _FAMILIES.keys()).difference(terms(column.dataset or ""))
     if not theirs and not ours and "%" in column.first.printed:
         return None  # a bare `Score` is the raw one
     if _metrics_differ(column.metric_text or "", ours, theirs, benchmark.terms, alias):
@@ -91,11 +97,13 @@ def metric_doubts(
             return None
         doubts.add("k_unsaid")
     own_words = ours - MILD - set(benchmark.terms)
+    if share < _USUAL and _is_a_variant(column, benchmark, theirs):
+        return None
     if (
         not own_words
         or alias
         or measures(ours) & measures(theirs)
-        or (not measures(theirs) and not unsaid)
+        or (not measures(theirs) and not unsaid and (theirs - MILD or not measures(ours)))
         or any(word.startswith(own) for own in qualifiers(ours) if own.isalpha() for word in theirs)
     ):
         return doubts
@@ -104,6 +112,17 @@ def metric_doubts(
     respelled = not measures(ours) and likeness(column.metric_text or "", metric) >= _ALIKE
     loose = measures(ours) and measures(theirs) and not any(map(is_number, unsaid))
     return doubts | {"metric_worded_otherwise"} if names_part or respelled or loose else None
+
+
+def _is_a_variant(column: Column, benchmark: Benchmark, theirs: frozenset[str]) -> bool:
+    """Whether a heading qualifies the board's measure in a word of its own: `Raw Hits@10`."""
+    named = theirs.union(benchmark.terms, terms(benchmark.task), terms(column.dataset or ""))
+    own = (word for word in qualifiers(column.metric) - named - _HARMLESS if word.isalpha())
+    return (
+        column.metric_text in column.labels
+        and bool(measures(column.metric) & measures(theirs))
+        and not all(any(other.startswith(word) for other in qualifiers(named)) for word in own)
+    )
 
 
 @lru_cache(maxsize=1 << 14)
@@ -152,6 +171,8 @@ def _metrics_differ(
         return True  # a bare accuracy is top-1
     if not theirs and ours & {"normalized", "normalised"}:
         return True  # a bare `Score` is the raw one
+    if {"box", "mask"} <= ours ^ theirs:
+        return True
     numbers -= theirs
     if numbers and any(map(is_number, theirs)):
         return True

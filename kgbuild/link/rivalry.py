@@ -1,4 +1,4 @@
-"""A column is on one board, a board in one column of a table, and a table on few benchmarks."""
+"""A column is on one board, a board seldom in two columns of a table, and a table on few benchmarks."""
 
 import math
 from collections import defaultdict

@@ -11,9 +11,12 @@ from kgbuild.link.fold import metric_words, plain
 Terms = tuple[str, ...]
 Facets = dict[str, frozenset[str]]  # such as {"shot": {"5"}, "pair": {"en de"}}
 
+SUMS = frozenset({"mean", "overall", "all", "total"})
+
 _TOKEN = re.compile(r"[a-z]+|\d+(?:\.\d+)?|%")
 _VERSION_MARK = re.compile(r"(?:(?<![a-z])|(?<=[a-z]{3}))v(?=\d)")
-_FRACTION = re.compile(r"(?<![\w@/.-])1/(2|4|8|16|20|32|50|64|100)(?![\w/.])")
+_FRACTION = re.compile(r"(?<![\w@/.-])(?<!top )(?<!rank )1/([1-9]\d{0,2})(?![\w/.])")
+_BACKWARDS = re.compile(r"\b([\w-]{1,30}) ?← ?([\w-]{1,30})")
 _YEAR = re.compile(r"(?:19(?=9)|20(?=[0-2]))(\d\d)")
 _LANGUAGES = {
     "en": "english eng",
@@ -37,6 +40,11 @@ _LANGUAGES = {
     "et": "estonian",
     "lv": "latvian",
 }
+LANGUAGE_NAME = re.compile(
+    rf"(?i)\b(?:{'|'.join(names.split()[0] for code, names in _LANGUAGES.items() if code != 'en')}"
+    r"|polish|swedish|danish|norwegian|greek|hebrew|persian|thai|indonesian|tamil|welsh|irish"
+    r"|ukrainian|hungarian|catalan|basque|frisian|maltese|breton|odia|bengali|urdu|swahili)\b"
+)
 _SPELLINGS = _LANGUAGES | {
     "dev": "val valid validation development devel minival",
     "test": "testing",
@@ -140,9 +148,11 @@ def _term(token: str) -> str:
 
 def _terms(text: str) -> Terms:
     """Words and numbers, each in one spelling: `WMT'14 English-German` is wmt, 14, en, de."""
+    if "←" in text:
+        text = _BACKWARDS.sub(r"\2 → \1", text)
     text = _VERSION_MARK.sub(" ", plain(text))
     if "1/" in text:  # PwC gives a share of the labels in percent
-        text = _FRACTION.sub(lambda found: f"{100 / int(found[1]):g}%", text)
+        text = _FRACTION.sub(lambda found: f"{100 / int(found[1]):.3g}%", text)
     return tuple(map(_term, _TOKEN.findall(text)))
 
 
