@@ -22,10 +22,11 @@ _FAMILIES = {
     word: family.split("=")[0]
     for family in re.findall(
         r"\S+",
-        """accuracy=oa=oacc=macc=pacc=pixacc=correct error ap=map iou=miou=jaccard fone=f bleu=sacrebleu hit=hr
-        dice=mdice rank precision recall auc auprc mrr ndcg em rouge meteor cider spice psnr ssim
-        lpip fid perplexity mae mase mse rmse mape smape pher wer cer eer las uas nmi ari mcc pearson spearman mpjpe
-        pck nme mota idf hota pq pass bpc bpd nll ar fvd kid ade fde""",
+        """accuracy=oa=oacc=macc=pacc=pixacc=correct error ap=map iou=miou=jaccard fone=f hit=hr
+        bleu=sacrebleu dice=mdice rank precision recall auc auprc mrr ndcg em rouge meteor cider
+        spice psnr ssim lpip fid perplexity mae mase mse rmse mape smape pher wer cer eer las uas
+        nmi ari mcc pearson spearman mpjpe pck nme mota idf hota pq pass bpc bpd nll ar fvd kid
+        ade fde""",
     )
     for word in family.split("=")
 }

@@ -1,4 +1,4 @@
-"""A column is on one board, a board seldom in two columns of a table, and a table on few benchmarks."""
+"""The columns of a table compete for its boards, and tend to share a benchmark."""
 
 import math
 from collections import defaultdict
