@@ -18,6 +18,8 @@ from kgbuild.document import Table
 from kgbuild.store import connect_readonly
 from kgbuild.web.crop import render
 
+CLAIM = ("method", "dataset", "subset", "split", "setting", "metric", "value")
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -37,9 +39,9 @@ def main() -> None:
         for number, row in enumerate(drawn, 1):
             details = show(connection, row["result_id"])
             assert isinstance(details, ResultDetails)
-            claim = (row[name] for name in ("method", "dataset", "subset", "metric", "value"))
+            claim = (f"{name} {row[name]}" for name in CLAIM if row[name] is not None)
             print(f"\n{number}. {Path(row['source_path']).name}, page {row['page']}")
-            print("  claim:", " ; ".join(map(str, claim)))
+            print("  claim:", " ; ".join(claim))
             print(*(f"  {line}" for line in evidence(details)), sep="\n")
             if arguments.crops and (image := render(details)):
                 arguments.crops.mkdir(parents=True, exist_ok=True)

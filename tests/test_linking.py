@@ -348,6 +348,7 @@ def test_a_marked_method_is_another_method():
         ("Speech Recognition", "LibriSpeech test-clean", "PER", "Word Error Rate (WER)"),
         ("Speech Recognition", "Common Voice", "WER", "Common Voice Italian"),
         ("Domain Adaptation", "Cityscapes → GTA5", "mIoU", "GTA5 to Cityscapes"),
+        ("Visual Question Answering", "OK-VQA", "VQA Karpathy Accuracy", "OK-VQA"),
         ("Domain Adaptation", "MNIST → SVHN", "Accuracy", "Synth Digits-to-SVHN"),
         ("Machine Translation", "WMT14", r"En $\leftarrow$ De", "WMT2014 English-German"),
         ("Semi-Supervised Semantic Segmentation", "Cityscapes val", "1/30", "Cityscapes val"),
@@ -357,3 +358,31 @@ def test_a_near_name_is_not_the_papers(tmp_path, task, dataset, heading, wrong):
     results = link(write_paper(tmp_path / "p", task, dataset, [heading]))
     assert len(results) == 3
     assert not any(result.linked and wrong in board(result) for result in results)
+
+
+def headline_values(results):
+    return [result.reading.value for result in results if result.headline]
+
+
+def test_the_authors_own_baseline_is_no_headline(tmp_path):
+    rows = [[r"Alpha \cite{a}", "88.13"], ["Zorb (ours)", "90.41"], ["Zorb baseline", "91.77"]]
+    folder = write_paper(tmp_path / "p", "Named Entity Recognition", "CoNLL03", ["F1"], rows)
+    assert headline_values(link(folder)) == [90.41]
+
+
+def test_a_run_on_part_of_the_data_is_no_headline_beside_the_whole(tmp_path):
+    task, caption = "Image Classification", "Accuracy on the CometBench-9 dataset."
+    folder = write_paper(tmp_path / "p", task, "CometBench-9", [r"10\%", r"100\%"], caption=caption)
+    assert headline_values(link(folder)) == [68.41]
+
+
+def test_an_unknown_heading_heads_no_board_unless_an_arrow_makes_it_a_metric(tmp_path):
+    headings = ["Accuracy", "Wobble", "Glee ↑"]
+    folder = write_paper(tmp_path / "p", "Image Classification", "CometBench-9", headings)
+    assert headline_values(link(folder)) == [67.41, 69.41]
+
+
+def test_a_development_score_is_no_headline_where_only_the_test_score_is_linked(tmp_path):
+    task, headings = "Semantic Segmentation", ["Val mIoU", "Test mIoU"]
+    results = link(write_paper(tmp_path / "p", task, "COCO-Stuff", headings))
+    assert headline_values(results) == [68.41]

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 __all__ = ["VERSION", "link_entities", "link_results"]
 
-VERSION = 7  # raise it when the code, the catalog or the rankers change what is linked
+VERSION = 8  # raise it when the code, the catalog or the rankers change what is linked
 
 _MODULES = {"link_entities": "entities", "link_results": "results"}
 

@@ -75,6 +75,8 @@ def dataset_doubts(
     # `N-ImageNet` is a name, not ImageNet under some condition.
     name = terms(benchmark.dataset.split()[0])
     missing = set(name).intersection(unsaid)
+    if missing and differs.extra and anchor in "".join(name) and not alias:
+        return None  # each adds its own to a shared name: `VQA Karpathy` and `OK-VQA`
     if stated and anchor in "".join(name) and missing and not paper.body.count("".join(name)):
         if _is_one_of_several(paper, benchmark, anchor, missing):
             return None  # no alias supplies a version: `SST` may be SST-2 or SST-5
@@ -91,6 +93,12 @@ def dataset_doubts(
             return None
         if not alias:
             doubts.add("number_unsaid")
+    if (
+        not alias
+        and any(map(str.isalpha, uncaptioned))
+        and len(paper.index.siblings(benchmark, anchor)) > 2
+    ):
+        doubts.add("part_unsaid")
     return doubts
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from kgbuild.link.cell_features import by_board, is_development, lines
 from kgbuild.link.choices import Candidate, Listing
+from kgbuild.link.direction import standard_direction
 from kgbuild.link.metric_guards import MILD
 from kgbuild.link.rankers import Ranking
 from kgbuild.link.terms import terms
@@ -17,6 +18,7 @@ _LISTED_CHANCE = 0.09  # for a board's likeliest cell
 _MAIN_CHANCE = 0.5  # for that cell, whether PwC would list it or not
 _FURTHER_CHANCE = 0.33  # for the board's other cells, such as other sizes of the model
 _NO_ABLATION_CHANCE = 0.2  # for a row that was read as an ablation
+_FAMILIAR = 3  # training papers that have a metric in the same words
 
 
 def without_false_ablations(ranking: Ranking) -> list[Reading]:
@@ -33,24 +35,51 @@ def without_false_ablations(ranking: Ranking) -> list[Reading]:
 def headlines(ranking: Ranking, results: Sequence[Result]) -> dict[int, float]:
     """The place of each headline among the results, with its confidence."""
 
+    tested = {
+        _wording(r.reading)
+        for r in results
+        if r.reading.role == "own" and r.reading.split == "test"
+    }
+
     def may_lead(cell: Candidate) -> bool:
-        return not results[cell.place].reading.ablation and not is_development(cell)
+        reading = results[cell.place].reading
+        # Its test score may be on another leaderboard, or on none.
+        trial = reading.split == "dev" and _wording(reading) in tested and not _has_dev_board(cell)
+        return not (
+            reading.ablation or trial or is_development(cell) or _is_baseline(cell, ranking)
+        )
 
     linked = [x for x in ranking.listings if may_lead(x.cell) and results[x.cell.place].linked]
     listed = {listing.cell.place: listing.chance for listing in _listed(linked)}
-    unlinked = {
-        best.place: best.chance
+    unlinked = [
+        best
         for best, *_ in by_board(list(filter(may_lead, ranking.cells)))
-        if best.chance >= _MAIN_CHANCE and _is_in_own_words(results[best.place])
-    }
-    # One class's score is only a part of the result on the whole dataset.
-    parts = {place for place in unlinked if _is_part(results[place])}
-    wholes = {_measured(results[place]) for place in (*listed, *unlinked) if place not in parts}
+        if best.chance >= _MAIN_CHANCE and _is_in_own_words(best, results[best.place], ranking)
+    ]
+    # One class's score, or a run on a tenth of the data, is not the result on the whole.
+    parts = {cell.place for cell in unlinked if _is_part(cell)}
+    places = {*listed, *(cell.place for cell in unlinked)}
+    wholes = {_measured(results[place]) for place in places - parts}
     return listed | {
-        place: chance
-        for place, chance in unlinked.items()
-        if place not in parts or _measured(results[place]) not in wholes
+        cell.place: cell.chance
+        for cell in unlinked
+        if cell.place not in parts or _measured(results[cell.place]) not in wholes
     }
+
+
+def _wording(reading: Reading) -> Hashable:
+    return reading.dataset_text, reading.metric_text, reading.subset
+
+
+def _has_dev_board(cell: Candidate) -> bool:
+    return cell.option is not None and bool(cell.option.row["board_dev"])
+
+
+def _is_baseline(cell: Candidate, ranking: Ranking) -> bool:
+    """The authors' own baseline is no main result, unless it is what the paper is about."""
+    improved = cell.row["says_plus"] and cell.row["is_last"]  # "Baseline + X" may be the method
+    claimed = improved or cell.row["says_ours"] or "baseline" in ranking.paper.title.words
+    return "baseline" in terms(cell.reading.method or "") and not claimed
 
 
 def _listed(listings: list[Listing]) -> Iterator[Listing]:
@@ -64,14 +93,21 @@ def _listed(listings: list[Listing]) -> Iterator[Listing]:
             yield from (listing for listing in further if listing.chance >= _FURTHER_CHANCE)
 
 
-def _is_in_own_words(result: Result) -> bool:
-    """Names taken from the prose are too often wrong to head a board of their own."""
-    guessed = "dataset" in result.reading.inferred or "metric" in result.reading.inferred
-    return bool(result.dataset and result.metric) and not result.linked and not guessed
+def _is_in_own_words(cell: Candidate, result: Result, ranking: Ranking) -> bool:
+    """Names taken from the prose, and metrics that nobody else uses, are too often misread."""
+    if result.linked or not result.dataset or not result.metric:
+        return False
+    guessed = "dataset" in cell.reading.inferred or "metric" in cell.reading.inferred
+    return not guessed and (
+        cell.column.arrow is not None
+        or standard_direction(result.metric.name) is not None
+        or ranking.priors.count(cell.column.metric_cues[0]) >= _FAMILIAR
+    )
 
 
-def _is_part(result: Result) -> bool:
-    return not MILD.issuperset(terms(result.subset or ""))
+def _is_part(cell: Candidate) -> bool:
+    conditions = any(values != {"100"} for values in cell.column.facets.values())  # 100% is none
+    return conditions or not MILD.issuperset(terms(cell.reading.subset or ""))
 
 
 def _measured(result: Result) -> tuple[str, ...]:
