@@ -14,6 +14,7 @@ from safetensors import safe_open
 from safetensors.numpy import save
 
 Features = Mapping[str, float]
+Row = dict[str, float]  # features that are still being filled in
 
 _ROWS_AT_ONCE = 2048  # bounds the rows-by-trees arrays
 

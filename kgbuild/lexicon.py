@@ -11,6 +11,8 @@ import msgspec
 
 Signs = list[str]
 
+FEWEST_PAPERS = 2  # that have a word, so that nothing is learned from a single paper
+
 
 @dataclass(frozen=True)
 class Lexicon:

@@ -5,9 +5,8 @@ from itertools import product
 
 from kgbuild.extract.coreference import Cluster, Form
 from kgbuild.extract.priors import Priors, pair_key, prior_keys
+from kgbuild.forest import Row
 from kgbuild.lexicon import Signs
-
-Row = dict[str, float]
 
 _LIKELY = 12
 _NAMED = 8  # of those, the ones whose names are signs for the others

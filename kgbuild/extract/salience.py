@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kgbuild.extract.company import Row, add_company, add_kin, name_signs
+from kgbuild.extract.company import add_company, add_kin, name_signs
 from kgbuild.extract.coreference import Cluster
 from kgbuild.extract.priors import Priors, prior_keys
 from kgbuild.extract.spans import name_key
 from kgbuild.extract.words import Words
-from kgbuild.forest import Forest
+from kgbuild.forest import Forest, Row
 from kgbuild.lexicon import Lexicon, Signs
 
 _UNMENTIONED = 2  # salient entities that a paper names only in its tables, or in other words

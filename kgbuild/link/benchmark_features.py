@@ -3,8 +3,9 @@
 import math
 from collections import Counter, defaultdict
 
+from kgbuild.forest import Row
 from kgbuild.link.benchmarks import FILLER, Benchmark
-from kgbuild.link.choices import Fit, Row, Use, add_lags
+from kgbuild.link.choices import Fit, Use, add_lags
 from kgbuild.link.columns import Column
 from kgbuild.link.dataset_guards import dataset_doubts, difference, is_part
 from kgbuild.link.fold import fold, split_abbreviation

@@ -1,19 +1,21 @@
 """The catalog's leaderboards, indexed by every part of their dataset's name."""
 
 import operator
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from kgbuild.link.catalog import Catalog
-from kgbuild.link.terms import Facets, Terms, is_number, label_facets, terms
+from kgbuild.link.terms import LANGUAGE_NAME, Facets, Terms, is_number, label_facets, terms
 
 # These say nothing about which dataset is meant.
 FILLER = frozenset(
     {"the", "a", "of", "and", "with", "on", "in", "for", "to", "per", "%", "dataset", "data", "set"}
     | {"benchmark", "corpu", "database", "task", "upscaling", "split", "test", "dev", "train"}
 )
+TRANSFER = re.compile(r" ?-> ?|[ -]to[ -]")
 _LONGEST_SPAN = 6
 _LARGE_SUITE = 20
 
@@ -46,6 +48,20 @@ class Benchmark:
     @cached_property
     def rivalled_in_metrics(self) -> frozenset[str]:
         return _varying(map(label_facets, self.metrics))
+
+    @cached_property
+    def conditions(self) -> frozenset[str]:
+        """The kinds of condition that its dataset or any of its metrics names."""
+        return frozenset(self.facets).union(*map(label_facets, self.metrics))
+
+    @cached_property
+    def languages(self) -> list[str]:
+        return LANGUAGE_NAME.findall(self.dataset)
+
+    @cached_property
+    def ends(self) -> list[str]:
+        """How the names in its dataset begin: two for a transfer such as `MNIST-to-USPS`."""
+        return [words[0][:4] for side in TRANSFER.split(self.dataset) if (words := terms(side))]
 
     def rest(self, anchor: str) -> frozenset[str]:
         """What the dataset's name says besides `anchor`: `4` and `x` in `Set5 - 4x upscaling`."""
@@ -97,9 +113,10 @@ class BenchmarkIndex:
         self.heads = {
             key for dataset in self.by_dataset for key in _heads(dataset, catalog.common_words)
         }
+        self.siblings = lru_cache(maxsize=1 << 13)(self._siblings)
         self.rivalled = lru_cache(maxsize=1 << 13)(self._rivalled)
 
-    def siblings(self, benchmark: Benchmark, anchor: str) -> list[Benchmark]:
+    def _siblings(self, benchmark: Benchmark, anchor: str) -> list[Benchmark]:
         """The other leaderboards of its task whose dataset has this name in it."""
         named = self.by_span.get(anchor or "".join(benchmark.terms[:1]), ())
         return [other for other in named if other.task == benchmark.task and other is not benchmark]

@@ -4,7 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 
-from kgbuild.link.choices import Candidate, Option, Row, add_lags
+from kgbuild.forest import Row
+from kgbuild.link.choices import Candidate, Option, add_lags
 from kgbuild.link.columns import Column, method_cue, runs_across
 from kgbuild.link.direction import higher_is_better
 from kgbuild.link.fold import fold

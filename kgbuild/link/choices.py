@@ -4,13 +4,12 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from kgbuild.forest import Row
 from kgbuild.lexicon import Signs
 from kgbuild.link.benchmarks import Benchmark
 from kgbuild.link.columns import Column
 from kgbuild.link.paper import Place
 from kgbuild.result import Reading
-
-Row = dict[str, float]
 
 
 @dataclass(eq=False, kw_only=True)

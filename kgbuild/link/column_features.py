@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 
+from kgbuild.forest import Row
 from kgbuild.link.benchmarks import FILLER, Benchmark
 from kgbuild.link.boards import board_split
-from kgbuild.link.choices import Fit, Option, Row, Use
+from kgbuild.link.choices import Fit, Option, Use
 from kgbuild.link.columns import Column
 from kgbuild.link.dataset_guards import difference
 from kgbuild.link.fold import fold

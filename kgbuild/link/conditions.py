@@ -3,7 +3,7 @@
 from kgbuild.link.benchmarks import Benchmark
 from kgbuild.link.columns import Column
 from kgbuild.link.paper import Paper
-from kgbuild.link.terms import Facets, is_number, label_facets, terms
+from kgbuild.link.terms import Facets, is_number, terms
 
 # Why a link may be wrong although the paper does not contradict it; `None` if it does.
 Doubts = set[str] | None
@@ -48,8 +48,7 @@ def lacks_a_condition(column: Column, benchmark: Benchmark, rivalled: frozenset[
     shares = column.facets.get("share", frozenset()) - {"100"}
     if shares and shares.isdisjoint((*terms(column.metric_text or ""), *benchmark.terms)):
         kinds |= {"share"}
-    named = benchmark.facets.keys() | {kind for m in benchmark.metrics for kind in label_facets(m)}
-    return not kinds <= named
+    return not kinds <= benchmark.conditions
 
 
 def _is_settled(kind: str, values: frozenset[str], column: Column, paper: Paper) -> bool:

@@ -8,19 +8,18 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from kgbuild.link.benchmarks import FILLER, Benchmark, rest_of
+from kgbuild.link.benchmarks import FILLER, TRANSFER, Benchmark, rest_of
 from kgbuild.link.catalog import Catalog
 from kgbuild.link.columns import Column
 from kgbuild.link.conditions import Doubts, condition_doubts, lacks_a_condition
 from kgbuild.link.paper import Paper, abbreviates_name, is_ordinary, spellings
-from kgbuild.link.terms import LANGUAGE_NAME, is_number, terms
+from kgbuild.link.terms import is_number, terms
 
 _FACET_WORDS = frozenset({"shot", "x", "sigma", "label", "rho"})  # what conditions are counted in
 _SUMS = frozenset({("mean",), ("total",), ("overall",)})
 _FIRST_VERSIONS = frozenset({"1", "1.1"})  # a name has no number until it has a successor
-_TRANSFER = re.compile(r" ?-> ?|[ -]to[ -]")
 # What stands between a leaderboard's dataset and its conditions, or its second dataset.
-_PARTS = re.compile(rf" - | ?\(|\)|, | vs |{_TRANSFER.pattern}")
+_PARTS = re.compile(rf" - | ?\(|\)|, | vs |{TRANSFER.pattern}")
 
 
 class Difference(NamedTuple):
@@ -160,7 +159,7 @@ def _task_differs(column: Column, benchmark: Benchmark) -> bool:
 
 def _transfer_differs(column: Column, benchmark: Benchmark) -> bool:
     """`USPS → MNIST` is on the board of neither MNIST-to-USPS nor SVHN-to-MNIST."""
-    ends = [words[0][:4] for side in _TRANSFER.split(benchmark.dataset) if (words := terms(side))]
+    ends = benchmark.ends
     if len(ends) != 2 or ends[0] == ends[1]:
         return False
     source, target = ends
@@ -178,7 +177,7 @@ def _language_is_unsaid(paper: Paper, column: Column, benchmark: Benchmark) -> b
     return "pair" not in benchmark.facets and any(
         not column.says(terms(name)[0])
         and not re.search(name, f"{column.caption.text} {paper.abstract_text}", re.IGNORECASE)
-        for name in LANGUAGE_NAME.findall(benchmark.dataset)
+        for name in benchmark.languages
     )
 
 

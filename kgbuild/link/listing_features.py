@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 
+from kgbuild.forest import Row
 from kgbuild.link.cell_features import by_board, lines
-from kgbuild.link.choices import Candidate, Listing, Row
+from kgbuild.link.choices import Candidate, Listing
 from kgbuild.link.fold import fold
 from kgbuild.link.signs import step
 

@@ -7,11 +7,12 @@ from typing import Self
 
 import msgspec
 
+from kgbuild.lexicon import FEWEST_PAPERS
+
 Observation = tuple[str, str]  # a cue, and a target that one paper with this cue was labelled with
 TOTAL = ""  # the target that every paper with the cue counts for
 
 LEAST_ALIAS = 0.02  # of the training papers with a wording, the share that makes it an alias
-_FEWEST_PAPERS = 2  # so that nothing is learned from a single paper
 
 
 class Priors:
@@ -22,7 +23,7 @@ class Priors:
     def from_observations(cls, counted: Iterable[tuple[Observation, int]]) -> Self:
         counts: dict[str, dict[str, int]] = {}
         for (cue, target), papers in counted:
-            if papers >= _FEWEST_PAPERS:
+            if papers >= FEWEST_PAPERS:
                 counts.setdefault(cue, {})[target] = papers
         return cls(counts)
 

@@ -4,7 +4,8 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 
-from kgbuild.link.choices import Option, Row, add_lags
+from kgbuild.forest import Row
+from kgbuild.link.choices import Option, add_lags
 from kgbuild.link.columns import Column
 from kgbuild.link.fold import fold
 

@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kgbuild.lexicon import Lexicon, Signs
+from kgbuild.lexicon import FEWEST_PAPERS, Lexicon, Signs
 
 Example = tuple[Signs, float, float]  # with its answer, from 0 to 1, and its weight
 Vector = NDArray[np.float64]
 
-_FEWEST_PAPERS = 2  # so that nothing is learned from a single paper
 _LEAST_WEIGHT = 4  # in hundredths; most weights are smaller, and only fill the file
 _STEPS = 40
 
@@ -25,7 +24,7 @@ def fit_lexicons(
     from scipy import sparse
 
     counts = Counter(chain.from_iterable({s for signs, *_ in p for s in signs} for p in papers))
-    names = sorted(sign for sign, count in counts.items() if count >= _FEWEST_PAPERS)
+    names = sorted(sign for sign, count in counts.items() if count >= FEWEST_PAPERS)
     index = {name: place for place, name in enumerate(names)}
     examples = list(chain.from_iterable(papers))
     rows = [[index[sign] for sign in signs if sign in index] for signs, *_ in examples]
@@ -39,7 +38,7 @@ def fit_lexicons(
 
     def fit(left_out: int) -> Lexicon:
         kept = paper % folds != left_out
-        seen = (np.arange(present.shape[0]) % folds != left_out) @ present >= _FEWEST_PAPERS
+        seen = (np.arange(present.shape[0]) % folds != left_out) @ present >= FEWEST_PAPERS
         found = _solve(matrix[kept], answers[kept], weights[kept], seen, penalty)
         hundredths = zip(names, np.round(100 * found).astype(int).tolist(), strict=True)
         return Lexicon({name: value for name, value in hundredths if abs(value) >= _LEAST_WEIGHT})
