@@ -59,14 +59,20 @@ def _outermost(page: Page, lines: list[Line]) -> list[Line]:
                 index + 1 == len(ordered)
                 or abs(ordered[index + 1].base - line.base) > 1.6 * line.size
             ):
-                is_row = line.gap > 1 and sum(word.text[-1].isdigit() for word in line.words) > 3
-                is_ruled = any(
-                    0 < (line.y - rule.y) * (1 if edge == 0 else -1) < 15 for rule in page.rules
-                )
-                if not (is_ruled and (is_row or edge == 0)):
-                    found += ordered[: index + 1]
+                # Tables at the top of several pages may share a second row of headings.
+                outer = ordered[: index + 1]
+                if not any(_is_in_table(other, page, at_top=edge == 0) for other in outer):
+                    found += outer
                 break
     return found
+
+
+def _is_in_table(line: Line, page: Page, *, at_top: bool) -> bool:
+    """Whether a rule lies between the line and the edge. At the foot, that may be a footer's."""
+    is_row = line.gap > 1 and sum(word.text[-1].isdigit() for word in line.words) > 3
+    return (is_row or at_top) and any(
+        0 < (line.y - rule.y) * (1 if at_top else -1) < 15 for rule in page.rules
+    )
 
 
 def _line_numbers(lines: list[Line]) -> set[Line]:

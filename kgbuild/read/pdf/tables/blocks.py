@@ -164,6 +164,10 @@ def _is_table_band(band: Rect, inside: list[Line], beneath: list[Line], prose: s
     )
     if flush >= 2:
         return False
+    # Nor are the page's columns, which start well below a table and may end at a footer's rule.
+    is_set_off = inside[0].top - band.top > 1.5 * inside[0].size
+    if is_set_off and sum(line in prose for line in inside) > max(2, 0.7 * len(inside)):
+        return False
     edges = [band.top, *(line.y for line in inside), band.bottom]
     return max(lower - upper for upper, lower in pairwise(edges)) < 70
 

@@ -2,16 +2,17 @@
 
 from bisect import bisect
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median
 
 import numpy as np
 
 from kgbuild.read.pdf.geometry import Rect, bounds
-from kgbuild.read.pdf.tables.phrases import Phrase, is_number, phrase_of
+from kgbuild.read.pdf.tables.phrases import Phrase, by_baseline, count_numbers, is_number, phrase_of
 
 _STEPS = 4000  # across the table's width
 _MAX_COLUMNS = 200
+_STUB_COLUMNS = 3
 
 
 def find_cuts(
@@ -55,8 +56,9 @@ def find_cuts(
         gaps = [(gap, vote) for gap, vote in gaps if not gap.start <= step < gap.stop]
     cuts = _needed(sorted(cuts), levels)
     body = [phrase for level in levels for phrase in level if phrase.y > header_end]
-    for left, right in pairwise([-np.inf, *cuts[:2]]):
-        cuts += _stub_cuts([p for p in body if left < p.left and p.right < right], levels)
+    for index, (left, right) in enumerate(pairwise([-np.inf, *cuts[:_STUB_COLUMNS]])):
+        column = [p for p in body if left < p.left and p.right < right]
+        cuts += _stub_cuts(column, levels, verticals, needs_rule=index > 1)
     return sorted(cuts)
 
 
@@ -87,7 +89,13 @@ def _middle_of_longest_run(steps: "np.ndarray[tuple[int, ...], np.dtype[np.intp]
     return int(run[len(run) // 2])
 
 
-def _stub_cuts(column: list[Phrase], levels: Sequence[Sequence[Phrase]]) -> list[float]:
+def _stub_cuts(
+    column: list[Phrase],
+    levels: Sequence[Sequence[Phrase]],
+    verticals: Sequence[Rect],
+    *,
+    needs_rule: bool,
+) -> list[float]:
     """A column of group labels set between the rows has no neighbour to show its gap."""
     clusters: list[list[Phrase]] = []
     right = -np.inf
@@ -105,10 +113,14 @@ def _stub_cuts(column: list[Phrase], levels: Sequence[Sequence[Phrase]]) -> list
             for label in labels[:20]
         )
 
+    def is_ruled_off(labels: list[Phrase], others: list[Phrase]) -> bool:
+        left, right = bounds(labels).right, others[0].left
+        return any(left < rule.x < right for rule in verticals)
+
     return [
         (bounds(first).right + second[0].left) / 2
         for first, second in pairwise(clusters)
-        if is_between_rows(first, second)
+        if is_ruled_off(first, second) or (not needs_rule and is_between_rows(first, second))
     ]
 
 
@@ -128,17 +140,59 @@ def split_at_cuts(
     for level in levels:
         most_cells = sum(min(len(phrase.words), len(crossed[phrase]) + 1) for phrase in level)
         for phrase in level:
-            if not crossed[phrase] or phrase.tilted:
+            is_alone = phrase.y >= header_end and len(level) == 1
+            if not crossed[phrase] or phrase.tilted or (is_alone and _is_title(phrase)):
                 result.append(phrase)
             elif phrase.y >= header_end:
                 result += _split(phrase, crossed[phrase], centres, at_spaces=False)
-            elif any(other.y > phrase.bottom and other.x_overlap(phrase) > 0 for other in header):
+            elif beneath := [p for p in header if p.y > phrase.bottom and p.x_overlap(phrase) > 0]:
+                # A heading over several others spans them, unless it is one heading for each.
+                result += _parts_in_line_with(phrase, by_baseline(beneath)[0], 0.3) or [phrase]
+            elif _is_shared(phrase, header, crossed):
                 result.append(phrase)
             else:
                 result += _split(
                     phrase, crossed[phrase], centres, at_spaces=most_cells > 0.7 * len(cuts)
                 )
     return result
+
+
+def _is_title(phrase: Phrase) -> bool:
+    """Whether a line is words with plain spaces, among which a year or a size is no score."""
+    return not (phrase.is_number or count_numbers(phrase.text)) and _has_plain_spaces(phrase, 0.37)
+
+
+def _has_plain_spaces(phrase: Phrase, widest: float) -> bool:
+    return all(b.left - a.right < widest * phrase.size for a, b in pairwise(phrase.words))
+
+
+def _parts_in_line_with(phrase: Phrase, others: Sequence[Phrase], min_gap: float) -> list[Phrase]:
+    """The phrase cut into one part for each of the others, if every part lines up with its own."""
+    middles = [(left.right + right.left) / 2 for left, right in pairwise(others)]
+    runs = groupby(phrase.words, key=lambda word: bisect(middles, word.x))
+    parts = [phrase_of(list(run)) for _, run in runs]
+    if len(parts) != len(others) or any(
+        right.left - left.right < min_gap * phrase.size for left, right in pairwise(parts)
+    ):
+        return []
+    offsets = [
+        (part.left - other.left, part.x - other.x, part.right - other.right)
+        for part, other in zip(parts, others, strict=True)
+    ]
+    is_aligned = any(max(map(abs, side)) < 0.1 * phrase.size for side in zip(*offsets, strict=True))
+    return parts if is_aligned else []
+
+
+def _is_shared(phrase: Phrase, header: Sequence[Phrase], crossed: dict[Phrase, range]) -> bool:
+    """Whether a heading is set under those of several columns, as a metric of them all is."""
+    above = [other for other in header if other.y < phrase.top and other.x_overlap(phrase) > 0]
+    nearest = by_baseline(above)[-1] if above else []
+    return (
+        len(nearest) == len(crossed[phrase]) + 1 == 2
+        and not any(crossed[other] for other in nearest)
+        and _has_plain_spaces(phrase, 0.35)
+        and not _parts_in_line_with(phrase, nearest, 0)
+    )
 
 
 def _split(

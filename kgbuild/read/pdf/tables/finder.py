@@ -96,8 +96,14 @@ class _Frame:
             if line.size > 0.95 * self.body_size and not _NOTE.match(line.text)
         ]
         captions = pair_captions(self.captions, blocks, paragraphs)
-        grids = {block: self._grid(block, captioned=block in captions) for block in blocks}
-        subcaption_of = pair_subcaptions(subcaptions, [block for block in blocks if grids[block]])
+        grids = {
+            block: self._grid(block, captioned=block in captions)
+            for block in blocks
+            if not self._is_legend(block, captions)
+        }
+        subcaption_of = pair_subcaptions(
+            subcaptions, [block for block in blocks if grids.get(block)]
+        )
         shared = next((captions[block] for block in subcaption_of if block in captions), None)
         tables = []
         for block, grid in grids.items():
@@ -135,8 +141,18 @@ class _Frame:
         )
         return pictures > 0 or ticks > 5
 
+    def _is_legend(self, block: Block, captions: dict[Block, Caption]) -> bool:
+        """The box of a plot's keys may stand as near to a table as a part of it would."""
+        caption = captions.get(block)
+        nearest = next((other for other in captions if captions[other] is caption), block)
+        return (
+            nearest is not block
+            and not any(character.isdigit() for line in block.lines for character in line.text)
+            and self._is_drawing(block)
+        )
+
     def _tilted_in(self, block: Block) -> list[Line]:
-        found = []
+        found, above = [], []
         for line in self.tilted:
             box = line.turned(self.angle - line.angle)
             # Headings may rise above a table's first rule, and group labels stand before it.
@@ -147,7 +163,10 @@ class _Frame:
                 and box.height < 150
             ):
                 found.append(line)
-        return found
+            elif not line.included and block.x_overlap(box) > 0 and 0 < block.top - box.bottom < 14:
+                above.append(line)
+        # A row of upright headings may stand clear of the rule under it; one line is an axis's.
+        return found + above if len(above) > 2 else found
 
     def _grid(self, block: Block, *, captioned: bool) -> Grid | None:
         """None for a block that turns out to be no table."""

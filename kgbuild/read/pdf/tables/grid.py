@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kgbuild.read.pdf.geometry import Rect, bounds
 from kgbuild.read.pdf.tables.columns import find_cuts, split_at_cuts
+from kgbuild.read.pdf.tables.labels import group_labels
 from kgbuild.read.pdf.tables.phrases import PLACEHOLDERS, Phrase, by_baseline, count_numbers
 from kgbuild.read.pdf.tables.rows import assign_rows, span_rows
 from kgbuild.read.pdf.tables.slots import Slot, build_slots, join_second_lines
@@ -39,6 +40,7 @@ def build_grid(phrases: Sequence[Phrase], rules: Sequence[Rect], verticals: Sequ
         span_header(slots, rows, header, columns, rules, verticals)
     span_body(slots, header_rows, columns, verticals)
     span_rows(slots, rows, header_rows, rules)
+    slots = group_labels(slots, rows, header_rows, rules)
     slots = sorted(_without_overlaps(slots), key=lambda slot: (slot.rows[0], slot.cols[0]))
     ruled_rows = sorted({bisect(rows, rule.y) for rule in full_rules} - {len(rows)})
     return Grid(slots, len(rows), len(columns), header_rows, tuple(ruled_rows))

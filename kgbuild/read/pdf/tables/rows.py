@@ -7,6 +7,7 @@ from itertools import pairwise, product
 from statistics import median
 
 from kgbuild.read.pdf.geometry import Rect
+from kgbuild.read.pdf.tables.labels import ruled_band
 from kgbuild.read.pdf.tables.slots import Slot
 
 
@@ -29,7 +30,7 @@ def assign_rows(slots: Sequence[Slot], rules: Sequence[Rect]) -> list[float]:
         if bisect(rows, slot.top - 0.2 * slot.size) == bisect(rows, slot.bottom + 0.2 * slot.size):
             rows.insert(bisect(rows, slot.y), slot.y)
     for slot in slots:
-        slot.rows = _rows_of(slot, rows, on_grid=bool(slot.rows))
+        slot.rows = _rows_of(slot, rows, rules, on_grid=bool(slot.rows))
     return rows
 
 
@@ -77,7 +78,7 @@ def _is_ruled_off(slot: Slot, y: float, rules: Sequence[Rect]) -> bool:
     return any(top < rule.top < bottom and rule.left < slot.x < rule.right for rule in rules)
 
 
-def _rows_of(slot: Slot, rows: Sequence[float], *, on_grid: bool) -> range:
+def _rows_of(slot: Slot, rows: Sequence[float], rules: Sequence[Rect], *, on_grid: bool) -> range:
     if slot.is_tall:
         reach = 0.2 * slot.size
         return range(bisect(rows, slot.top - reach), bisect(rows, slot.bottom + reach))
@@ -87,7 +88,9 @@ def _rows_of(slot: Slot, rows: Sequence[float], *, on_grid: bool) -> range:
     nearest = min(near, key=lambda row: abs(rows[row] - y))
     if on_grid or abs(rows[nearest] - y) < 0.22 * (rows[near[-1]] - rows[near[0]]):
         return range(nearest, nearest + 1)
-    return near
+    # A line between two rows belongs to both, unless a rule parts it from one.
+    reached = [row for row in near if not _is_ruled_off(slot, rows[row], rules)]
+    return range(reached[0], reached[-1] + 1) if reached else near
 
 
 def span_rows(
@@ -123,7 +126,7 @@ def span_rows(
         is_stub = col < 2 and any(
             other > col and filled[other] > 1.4 * filled[col] for other in (*label_columns, fullest)
         )
-        band = _band(slot, rows, header_rows, rules)
+        band = ruled_band(slot, rows, header_rows, rules)
         if is_stub and (col == 0 or not slot.is_number):
             options.append(band)
         if in_order:
@@ -137,14 +140,6 @@ def span_rows(
                     taken |= added
                     slot.rows = option
                     break
-
-
-def _band(slot: Slot, rows: Sequence[float], header_rows: int, rules: Sequence[Rect]) -> range:
-    """The rows between the nearest rules above and below the slot."""
-    crossing = [rule.y for rule in rules if rule.left < slot.x < rule.right]
-    top = max((y for y in crossing if y < slot.y), default=-1e9)
-    bottom = min((y for y in crossing if y > slot.y), default=1e9)
-    return range(max(bisect(rows, top), header_rows), bisect(rows, bottom))
 
 
 def _centred_on(slot: Slot, home: int, rows: Sequence[float]) -> range:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from kgbuild.read.pdf.geometry import Rect, bounds
+from kgbuild.read.pdf.tables.phrases import PLACEHOLDERS, count_numbers
 from kgbuild.read.pdf.tables.slots import Slot
 
 _MAX_SPAN = 40
@@ -38,6 +39,9 @@ def span_header(
 ) -> None:
     """Widen headings from the lowest row up: to a rule beneath, rules beside, or by centring."""
     header = [slot for slot in slots if slot.rows[0] in header_rows]
+    # The first column holds the rows' labels and comes under no heading, unless it is of values.
+    stub = [slot for slot in slots if slot.cols[0] == 0 and slot.rows[0] >= header_rows.stop]
+    first = 0 if stub and all(map(_is_value, stub)) else 1
     for row in reversed(header_rows):
         present = sorted((slot for slot in header if row in slot.rows), key=lambda slot: slot.x)
         beneath: dict[int, Slot] = {}
@@ -47,7 +51,7 @@ def span_header(
         headed = {col for slot in header if slot.rows[-1] < row for col in slot.cols}
         # A column can come under a heading if it has one of its own lower down, or none at all.
         open_columns = {
-            col for col in range(1, len(columns)) if col in beneath or col not in headed
+            col for col in range(first, len(columns)) if col in beneath or col not in headed
         }
         options = []
         for slot in present:
@@ -66,6 +70,10 @@ def span_header(
                 options.append(_centred_ranges(slot, free, columns, beneath))
         for slot, cols in zip(present, _best_ranges(options), strict=True):
             slot.cols = cols or slot.cols
+
+
+def _is_value(slot: Slot) -> bool:
+    return slot.text in PLACEHOLDERS or (slot.is_number and count_numbers(slot.text) > 0)
 
 
 def _over_rule(
