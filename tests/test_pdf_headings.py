@@ -4,6 +4,8 @@ import pytest
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from test_pdf import HEIGHT, PROSE, ROMAN, SCORES, Paper, texts
 
+from kgbuild.read.pdf import read_pdf
+
 XS = (100, 220, 280, 340, 400)
 
 
@@ -208,3 +210,31 @@ def test_a_table_with_no_caption_is_read_but_authors_and_equations_are_not(paper
     paper.table(300, SCORES, caption="")
     (table,) = paper.read().tables
     assert (table.number, texts(table)) == ("", SCORES)
+
+
+def with_unmapped_signs(paper, code):
+    """Make the font say that its minus, underscore and plus-or-minus are the given character."""
+    paper.canvas.save()
+    data = paper.path.read_bytes()
+    for sign in (b"2212", b"005F", b"00B1"):
+        data = data.replace(b"> <%s>" % sign, b"> <%s>" % code)
+    paper.path.write_bytes(data)
+    return read_pdf(paper.path)
+
+
+@pytest.mark.parametrize("angle", [0, 90])
+@pytest.mark.parametrize("code", [b"0003", b"000B", b"0080", b"F02D", b"FFFD"])
+def test_a_minus_that_maps_to_no_character_is_known_by_its_shape(tmp_path, code, angle):
+    paper = Paper(tmp_path, pageCompression=0)
+    if angle:
+        paper.canvas.translate(HEIGHT, 0)
+        paper.canvas.rotate(angle)
+    paper.row(312, XS[:2], ["Model", "Score"])
+    for y, name, score in ((330, "Fern", "−20.7"), (342, "Moss", "_3.4"), (354, "Reed", "±1.5")):
+        paper.text(100, y, name)
+        paper.text(210, y, score, font="Vera")
+    frame(paper, 300, 318, 360, right=250)
+    (table,) = with_unmapped_signs(paper, code).tables
+    fern, moss, reed = (row[1] for row in texts(table)[1:])
+    assert fern == "−20.7"
+    assert "−" not in moss + reed

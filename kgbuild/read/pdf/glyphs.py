@@ -17,6 +17,8 @@ _PLAIN = str.maketrans(
     | {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0x1D400, 0x1D800)}
     | {0x15: "–", 0x16: "—", 0x2217: "*", 0xF0B1: "±", 0xF0B4: "×", 0xF0FC: "✓", 0xF0FB: "✗"}
 )
+# Control codes and private ones, other than the hyphens and dashes above.
+UNMAPPED = re.compile(r"[\x00\x01\x03-\x14\x17-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\uffff]")
 # TeX draws an accent as a character of its own, before the letter.
 ACCENTS = dict(
     zip("´`¨ˆ˜ˇ˘˚¯˙˝¸", "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u030a\u0304\u0307\u030b\u0327",

@@ -10,7 +10,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from kgbuild.read.pdf import glyphs, native
-from kgbuild.read.pdf.geometry import Word, turn
+from kgbuild.read.pdf.geometry import Rect, Word, turn
 
 ASCENT, DESCENT = 0.75, 0.2  # of the font size; fonts' own figures are too erratic to compare
 
@@ -87,6 +87,8 @@ class _WordReader:
                     if letters == "√":  # TeX's root sign hangs from its baseline
                         y += ASCENT * size
                 if not (letters.isascii() and letters.isprintable()):
+                    if len(letters) == end - start:
+                        letters = self._with_minus_signs(letters, start, angle, base)
                     letters = glyphs.plain(letters)
                 if letters and 1 < size < 500 and -1e5 < left <= right < 1e5 and -1e5 < y < 1e5:
                     words.append(
@@ -130,6 +132,24 @@ class _WordReader:
         ):
             words[at], word.order = word, order
         return words
+
+    def _with_minus_signs(self, letters: str, start: int, angle: int, base: float) -> str:
+        """A sign that maps to no character is known by its shape, lest a score turn positive."""
+        for match in glyphs.UNMAPPED.finditer(letters):
+            at = match.start()
+            if self._is_bar(start + at, angle, base):
+                letters = f"{letters[:at]}−{letters[at + 1 :]}"
+        return letters
+
+    def _is_bar(self, index: int, angle: int, base: float) -> bool:
+        """Whether a character's ink is flat, and lower than an accent but above an underscore."""
+        left, right, bottom, top = edges = [c_double() for _ in range(4)]
+        raw.FPDFText_GetCharBox(self.handle, index, *edges)
+        ink = Rect(
+            left.value - self.left, self.top - top.value,
+            right.value - self.left, self.top - bottom.value,
+        ).turned(angle)  # fmt: skip
+        return 0 < 4 * ink.height < ink.width and 0.15 < (base - ink.y) / ink.width < 1
 
     def _index_at(self, word: Word, x: float) -> int:
         for index in range(len(word.text) - 1):
