@@ -238,3 +238,40 @@ def test_a_minus_that_maps_to_no_character_is_known_by_its_shape(tmp_path, code,
     fern, moss, reed = (row[1] for row in texts(table)[1:])
     assert fern == "−20.7"
     assert "−" not in moss + reed
+
+
+def long_table(paper, repeats_header):
+    """Three pages of rows, whose text ends at three quarters of the page's height."""
+    xs, rows = (100, 260, 320), [SCORES[0]]
+    paper.lines(100, 60, [PROSE] * 2)
+    paper.text(100, 96, "Table 1: Test scores.")
+    for page, names in enumerate(("Fern", "Moss", "Reed")):
+        if repeats_header or not page:
+            paper.row(118, xs, SCORES[0])
+            for y in (106, 123):
+                paper.rule(95, 350, y)
+        for index in range(38):
+            rows.append([f"{names}Net {index}", f"{index}.{page}", f"{index}.5"])
+            paper.row(135 + 12 * index, xs, rows[-1])
+        if repeats_header or page == 2:
+            paper.rule(95, 350, 584)
+        if repeats_header and page < 2:
+            paper.text(345, 595, "Continued on next page", align=1)
+            paper.rule(95, 350, 600)
+        paper.text(306, 630, str(page + 1))
+        paper.canvas.showPage()
+    return rows
+
+
+@pytest.mark.parametrize("repeats_header", [False, True])
+def test_a_long_table_on_pages_with_wide_margins_is_one(paper, repeats_header):
+    rows = long_table(paper, repeats_header)
+    assert grid(paper) == rows
+
+
+def test_a_table_with_text_under_it_does_not_go_on_over_the_page(paper):
+    paper.table(500, SCORES)
+    paper.lines(100, 600, [PROSE] * 3)
+    paper.canvas.showPage()
+    paper.table(60, SCORES, caption="")
+    assert [texts(table) for table in paper.read().tables] == [SCORES, SCORES]

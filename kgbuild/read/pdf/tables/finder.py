@@ -16,6 +16,7 @@ from kgbuild.read.pdf.tables.rules import horizontal_rules, vertical_rules
 
 TOP_OF_PAGE = 0.2  # of its height
 _NOTE = re.compile(r"[*†‡§¶⋆]|Notes?\b|Abbreviations?\b")
+_PAGE_TURN = re.compile(r"\W*continued (?:on|from) (?:the )?(?:next|previous) page\W*", re.I)
 
 
 class FoundTable(NamedTuple):
@@ -27,10 +28,7 @@ class FoundTable(NamedTuple):
     subcaption: list[Line]
     notes: list[Line]
     order: int
-
-    @property
-    def runs_off_page(self) -> bool:
-        return not self.angle and self.area.bottom > 0.8 * self.page.height
+    runs_off_page: bool
 
 
 class PageParts(NamedTuple):
@@ -78,6 +76,7 @@ class _Frame:
         upright = [line for line in lines if line.angle == angle]
         self.captions = find_captions(upright, self.rules)
         self.used = {line for caption in self.captions for line in caption.lines}
+        self.used.update(line for line in upright if _PAGE_TURN.fullmatch(line.text))
         self.lines = [line for line in upright if line not in self.used]
 
     def tables(self) -> list[FoundTable]:
@@ -115,10 +114,24 @@ class _Frame:
             subcaption, notes = subcaption_of.get(block, []), self._notes(block, claimed)
             self.used.update(block.lines, self._tilted_in(block), subcaption, notes)
             order = min(line.words[0].order for line in block.lines)
+            is_last = self._ends_page(block)
             tables.append(
-                FoundTable(self.page, self.angle, block, grid, caption, subcaption, notes, order)
+                FoundTable(
+                    self.page, self.angle, block, grid, caption, subcaption, notes, order, is_last
+                )
             )
         return tables
+
+    def _ends_page(self, block: Block) -> bool:
+        """Wide margins and footnotes may end a page's text well above its foot."""
+        depth = 0 if self.angle else block.bottom / self.page.height
+        if not 0.6 < depth < 0.8:
+            return depth >= 0.8
+        text = [x for x in self.lines if x.size > 0.93 * self.body_size and not x.text.isdigit()]
+        return not any(
+            other.top > block.bottom and other.x_overlap(block) > 0
+            for other in (*self.captions, *text)
+        )
 
     def _subcaptions(self, blocks: list[Block], in_blocks: set[Line]) -> list[list[Line]]:
         return [
