@@ -275,3 +275,56 @@ def test_a_table_with_text_under_it_does_not_go_on_over_the_page(paper):
     paper.canvas.showPage()
     paper.table(60, SCORES, caption="")
     assert [texts(table) for table in paper.read().tables] == [SCORES, SCORES]
+
+
+@pytest.mark.parametrize(
+    ("upper", "lower", "expected"),
+    [
+        (["Fern-2-", "Moss"], ["Large", "V3"], [["Fern-2-Large", "Moss V3"]] * 2),
+        (["News", "Web"], ["F1", "EM"], [["News", "Web"], ["F1", "EM"]]),
+    ],
+)
+def test_two_rows_of_headings_are_joined_if_one_runs_on(paper, upper, lower, expected):
+    paper.row(112, XS[:3], ["Task", *upper])
+    paper.row(124, XS[:3], ["", *lower])
+    scores(paper, 142, XS[:3])
+    frame(paper, 100, 130, 172, right=310)
+    assert [row[1:] for row in grid(paper)[:2]] == expected
+
+
+@pytest.mark.parametrize("angle", [0, 90])
+def test_group_labels_keep_their_column_above_a_row_that_crosses_it(paper, angle):
+    xs, expected = (140, 230, 300), []
+    paper.row(112, xs, ["Steps", "MSE", "MAE"])
+    for top, name in ((130, "News"), (182, "Web"), (234, "Law")):
+        paper.text(107 if angle else 100, top + (27 if angle else 18), name, angle=angle)
+        for row, steps in enumerate(["96", "192", "336", "720"]):
+            paper.row(top + 12 * row, xs, [steps, "0.31", "0.42"])
+            expected.append([name, steps])
+    paper.row(286, (102, 230, 300), ["Average of all", "0.31", "0.42"])
+    frame(paper, 100, 118, 171, 223, 275, 292, right=330)
+    assert [row[:2] for row in grid(paper)[1:]] == [*expected, ["Average of all"] * 2]
+
+
+def test_pairs_whose_slashes_line_up_are_one_cell_and_a_lone_slash_is_another(paper):
+    paper.row(112, (100, 220, 275, 300), ["Model", "dev / test", "F1", "EM"])
+    for y, first in ((130, "-"), (142, "-"), (154, "45.5")):
+        paper.text(100, y, "Fern")
+        paper.text(207, y, first, align=0.5)
+        paper.text(219, y, "/ 69.1")
+        paper.row(y, (0, 275, 300), ["", "/", "70.2"])
+    frame(paper, 100, 118, 160, right=320)
+    assert grid(paper)[:2] == [
+        ["Model", "dev / test", "F1", "EM"],
+        ["Fern", "- / 69.1", "/", "70.2"],
+    ]
+
+
+def test_a_row_of_half_empty_pairs_is_no_header(paper):
+    xs = XS[:3]
+    paper.row(112, xs, ["Model", "News", "Web"])
+    paper.text(200, 130, "Closed models", align=0.5)
+    paper.row(142, xs, ["Sedge", "- / 69.1", "- / 52.5"])
+    scores(paper, 160, xs)
+    frame(paper, 100, 118, 148, 190, right=310)
+    assert grid(paper)[1] == ["Closed models"] * 3

@@ -59,7 +59,7 @@ def find_cuts(
     for index, (left, right) in enumerate(pairwise([-np.inf, *cuts[:_STUB_COLUMNS]])):
         column = [p for p in body if left < p.left and p.right < right]
         cuts += _stub_cuts(column, levels, verticals, needs_rule=index > 1)
-    return sorted(cuts)
+    return sorted([*cuts, *_cuts_beside_labels(levels, sorted(cuts), header_end)])
 
 
 def _needed(cuts: list[float], levels: Sequence[Sequence[Phrase]]) -> list[float]:
@@ -122,6 +122,28 @@ def _stub_cuts(
         for first, second in pairwise(clusters)
         if is_ruled_off(first, second) or (not needs_rule and is_between_rows(first, second))
     ]
+
+
+def _cuts_beside_labels(
+    levels: Sequence[Sequence[Phrase]], cuts: Sequence[float], header_end: float
+) -> list[float]:
+    """Group labels have their own column, even if a row such as "Average" reaches across it."""
+    body = [level for level in levels if level[0].y > header_end]
+    floating = {phrase for level in body for phrase in level if phrase.tilted}
+    for pair in pairwise(body):
+        if pair[1][0].base - pair[0][0].base < 0.8 * pair[0][0].size:
+            floating.update(level[0] for level in pair if len(level) == 1)
+    labels: dict[int, set[Phrase]] = {}
+    for phrase in floating:
+        labels.setdefault(bisect(cuts, phrase.x), set()).add(phrase)
+    found = []
+    for col, own in labels.items():
+        edge = bounds(own).right
+        others = [p for level in body for p in level if bisect(cuts, p.x) == col and p not in own]
+        beside = [p.left for p in others if p.left > edge + 0.4 * p.size]
+        if len(beside) >= max(2 * len(own), 0.7 * len(others)) and len(own) > 1:
+            found.append((edge + min(beside)) / 2)
+    return found
 
 
 def split_at_cuts(

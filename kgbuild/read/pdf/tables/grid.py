@@ -9,7 +9,12 @@ from kgbuild.read.pdf.tables.columns import find_cuts, split_at_cuts
 from kgbuild.read.pdf.tables.labels import group_labels
 from kgbuild.read.pdf.tables.phrases import PLACEHOLDERS, Phrase, by_baseline, count_numbers
 from kgbuild.read.pdf.tables.rows import assign_rows, span_rows
-from kgbuild.read.pdf.tables.slots import Slot, build_slots, join_second_lines
+from kgbuild.read.pdf.tables.slots import (
+    Slot,
+    build_slots,
+    join_second_lines,
+    join_wrapped_headings,
+)
 from kgbuild.read.pdf.tables.spans import column_areas, span_body, span_header
 
 _MAX_HEADER_LINES = 7
@@ -38,6 +43,7 @@ def build_grid(phrases: Sequence[Phrase], rules: Sequence[Rect], verticals: Sequ
     columns = column_areas(slots, cuts, header_rows)
     for header in (range(header_rows), *_inner_headers(slots, header_rows, len(rows))):
         span_header(slots, rows, header, columns, rules, verticals)
+    slots = join_wrapped_headings(slots, header_rows, rules)
     span_body(slots, header_rows, columns, verticals)
     span_rows(slots, rows, header_rows, rules)
     slots = group_labels(slots, rows, header_rows, rules)

@@ -9,7 +9,7 @@ from kgbuild.read.pdf.lines import Line, is_spaced, line_of
 PLACEHOLDERS = frozenset("-–—−✓✔√✗✘×")  # what stands in a cell of data instead of a number
 
 _DECIMAL = re.compile(r"(?<![\w.-])[-−+]?\d*\.\d+(?!\.\d)")
-_NUMBER = re.compile(r"[-−–+~∼≈<>≤≥$(]{0,2} ?(?:\d[\d,]*(?:\.\d+)?|\.\d+)")
+_NUMBER = re.compile(r"(?:[-–—] ?/ ?)?[-−–+~∼≈<>≤≥$(]{0,2} ?(?:\d[\d,]*(?:\.\d+)?|\.\d+)")
 _NUMBER_WORD = re.compile(r"[-−+]?(?:\d*\.\d+|\d+)[%*†‡]?|[-–—−]")
 _NAME = re.compile(r"[^\W\d_]{3}|\d-[A-Za-z]")
 _NARROWEST_GAP = 0.46  # of the font size: just over the widest space between words
@@ -70,7 +70,7 @@ def split_phrases(lines: Iterable[Line], verticals: Sequence[Rect]) -> list[Phra
             previous, word = words[index - 1], words[index]
             gap = (word.left - right) / line.size
             if gap > 0.1 and (
-                _is_column_gap(previous, word, gap)
+                (_is_column_gap(previous, word, gap) and not _is_padded_pair(words, index, gap))
                 or any(right - 1 < x < word.left + 1 for x in walls)
             ):
                 phrases.append(phrase_of(words[start:index]))
@@ -101,6 +101,17 @@ def _is_column_gap(previous: Word, word: Word, gap: float) -> bool:
             or (previous.text[-1].isdigit() and word.text[-1].isdigit() and "." in previous.text)
         )
     )
+
+
+def _is_padded_pair(words: Sequence[Word], index: int, gap: float) -> bool:
+    """Whether a gap only lines up the slashes of "- / 69.1". A lone slash is an empty cell."""
+    if words[index].text == "/":
+        pair = words[index : index + 2]
+    elif words[index - 1].text == "/":
+        pair = words[max(index - 2, 0) : index]
+    else:
+        return False
+    return gap < 2 and len(pair) == 2 and pair[1].left - pair[0].right < 0.7 * pair[0].size
 
 
 def by_baseline(phrases: Iterable[Phrase]) -> list[list[Phrase]]:

@@ -10,8 +10,7 @@ from kgbuild.read.pdf.geometry import Rect, bounds
 from kgbuild.read.pdf.tables.phrases import PLACEHOLDERS, Phrase, by_baseline, count_numbers
 
 _SPREAD = re.compile(r"[±(\[]")
-
-
+_BROKEN = re.compile(r"\w-$")
 _ASIDE = re.compile(r"± ?[\d.]+%?|[(\[][^()\[\]]*[\d%][a-z]?[)\]]")
 
 
@@ -110,6 +109,28 @@ def join_second_lines(
             kept += line
             lowest.update({slot.cols: slot for slot in line if slot.y > header_end})
     return kept
+
+
+def join_wrapped_headings(
+    slots: Sequence[Slot], header_rows: int, rules: Sequence[Rect]
+) -> list[Slot]:
+    """Two rows of headings are one row of two lines, if a hyphen shows that a heading runs on."""
+    lowest = {slot.cols: slot for slot in slots if slot.rows == range(header_rows - 1, header_rows)}
+    pairs = [
+        (slot, lowest[slot.cols])
+        for slot in slots
+        if slot.rows.stop == header_rows - 1
+        and slot.cols in lowest
+        and lowest[slot.cols].text not in PLACEHOLDERS
+        and not _is_ruled_between(slot, lowest[slot.cols], rules)
+    ]
+    if not any(_BROKEN.search(upper.text) for upper, _ in pairs):
+        return list(slots)
+    for upper, lower in pairs:
+        upper.absorb(lower)
+        upper.rows = range(upper.rows.start, header_rows)
+    joined = {lower for _, lower in pairs}
+    return [slot for slot in slots if slot not in joined]
 
 
 def _goes_on(upper: Slot | None, lower: Slot, rules: Sequence[Rect]) -> bool:
