@@ -227,14 +227,25 @@ def arxiv_requests(monkeypatch, examples):
         "/src/2101.00003": (503, b""),
         "/src/2101.00004": (200, b"<html>Are you a robot?</html>"),
         "/src/2101.00006v2": (200, b"%PDF-1.5"),
+        "/src/2101.00007": (429, b""),
+        "/src/2101.00008": (403, b""),
+        "/pdf/2101.00008": (403, b""),
+        "/src/2101.00009v1": (200, gzip.compress(b"%!PS-Adobe-2.0")),
+        "/pdf/2101.00009v1": (200, (examples / "marrowspan.pdf").read_bytes()),
+        "/src/2101.00010v1": (200, gzip.compress(b"%!PS-Adobe-2.0")),
+        "/src/2101.00011": (503, b"", "1"),
+        "/src/2101.00012": (429, b"", "Fri, 01 Jan 2100 00:00:00 GMT"),
     }
     requests = []
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             requests.append((self.path, time.monotonic()))
-            status, body = replies.get(self.path, (404, b""))
+            status, body, *pause = replies.get(self.path, (404, b""))
             self.send_response(status)
+            if pause:  # and serve the paper after it
+                self.send_header("Retry-After", *pause)
+                replies[self.path] = replies["/src/2101.00001"]
             self.send_header("Content-Disposition", 'attachment; filename="arXiv-2101.00001v3.gz"')
             self.end_headers()
             self.wfile.write(body)
@@ -274,6 +285,33 @@ def test_arxiv_failures_have_a_cause_and_keep_the_rate(number, cause, requests, 
         kgbuild.read(f"arxiv:2101.0000{number}")
     assert len(arxiv_requests) == requests
     assert arxiv_requests[-1][1] - start >= (requests - 1) * 0.05
+
+
+def test_arxiv_is_given_the_pause_that_it_asks_for(arxiv_requests):
+    assert kgbuild.read("arxiv:2101.00011").title == "From Source"
+    assert arxiv_requests[1][1] - arxiv_requests[0][1] >= 1
+
+
+@pytest.mark.parametrize(("number", "requests"), [("07", 3), ("08", 2), ("12", 1)])
+def test_a_refusal_stops_all_fetching_and_is_told_once(run, arxiv_requests, number, requests):
+    finished = run("ingest", f"arxiv:2101.000{number}", "arxiv:2101.00020", "arxiv:2101.00021")
+    assert (finished.exit_code, finished.stderr.count("arXiv is refusing")) == (1, 1)
+    assert "3 failed" in finished.stderr
+    assert len(arxiv_requests) == requests
+
+
+def test_the_pdf_takes_the_place_of_a_source_that_cannot_be_read(arxiv_requests, tmp_path):
+    document = kgbuild.read("arxiv:2101.00009v1")
+    assert "Marrow" in document.title
+    assert "source cannot be read" in document.notices[0]
+    graph = kgbuild.Graph(tmp_path / "graph.db")
+    report = graph.ingest("arxiv:2101.00009v1", "arxiv:2101.00010v1", device="cpu")
+    assert (report.read, len(report.failed)) == (1, 1)
+    assert "nor can its PDF" in report.failed[0].cause
+    assert "source cannot be read" in report.notices[0].cause
+    arxiv_requests.clear()
+    assert graph.ingest("arxiv:2101.00009v1", "arxiv:2101.00010v1").unchanged == 1
+    assert [path for path, _ in arxiv_requests] == ["/pdf/2101.00010v1"]
 
 
 def test_a_download_is_kept_and_not_fetched_again(arxiv_requests, tmp_path):

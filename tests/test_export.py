@@ -11,10 +11,12 @@ import pytest
 import rdflib
 from graph_papers import ABSTRACT, AWKWARD, add_papers, import_scores, title
 from rdflib.namespace import OWL, RDF, RDFS
+from stored_papers import paper, save, score
 
 from kgbuild import Graph
 from kgbuild.graph.export import FORMATS
 from kgbuild.graph.resources import ONTOLOGY
+from kgbuild.graph.target import replacing
 from kgbuild.graph.terms import PREFIXES
 from kgbuild.resolve import corrections
 from kgbuild.store import Store
@@ -198,3 +200,42 @@ def test_a_wrong_format_or_target_is_refused(run, db, tmp_path):
         finished = run("export", *arguments, "--db", db)
         assert (finished.exit_code, message in finished.stderr) == (2, True)
     assert db.read_bytes() == before
+
+
+def test_no_database_or_paper_is_overwritten(run, tmp_path):
+    (tmp_path / "tree").mkdir()
+    papers = [tmp_path / name for name in ("a.pdf", "tree/main.tex", "tree/part.tex")]
+    for path in papers:
+        path.write_text(r"\input{part}" if path.stem == "main" else "words")
+    db = save(tmp_path / "graph.db", paper("ash", path=papers[0]), paper("yew", path=papers[1]))
+    other = add_papers(tmp_path / "other.db", "alder")
+    (tmp_path / "link").symlink_to(papers[0])
+    for target, message in [
+        (other, "another database"),
+        (tmp_path / "other.db-wal", "another database"),
+        (tmp_path / "graph.db-journal", "the database itself"),
+        *((path, "an ingested paper") for path in [*papers, tmp_path / "link"]),
+    ]:
+        before = target.exists() and target.read_bytes()
+        finished = run("export", "ttl", "-o", target, "--db", db)
+        assert (finished.exit_code, message in finished.stderr) == (2, True)
+        assert (target.exists() and target.read_bytes()) == before
+    for _ in range(2):
+        assert run("export", "ttl", "-o", tmp_path / "tree" / "g.ttl", "--db", db).exit_code == 0
+
+
+def test_a_killed_exports_draft_is_cleared_but_not_a_running_ones(db, tmp_path):
+    for name in (".kgbuild-0123abcd.part", "film.part"):
+        (tmp_path / name).write_text("half")
+    with replacing(tmp_path / "slow.ttl"):
+        Graph(db).export("ttl", tmp_path / "graph.ttl")
+    assert {path.name for path in tmp_path.iterdir()} == {"film.part", "graph.ttl", "slow.ttl"}
+
+
+def test_extreme_values_compare_in_sparql_and_pass_the_shapes(tmp_path):
+    values = ["1e-25", "0.00012345678901234567", "93.5", "3.1e23"]
+    scores = [score(f"Net{index}", value) for index, value in enumerate(values)]
+    db = save(tmp_path / "graph.db", paper("ash", *scores))
+    query = "SELECT ?v { ?r kg:value ?v FILTER (?v > 0) } ORDER BY ?v"
+    assert [row["v"] for row in Graph(db).sparql(query)] == list(map(float, values))
+    assert violations(rdflib.Graph().parse(data=exported(db, "ttl"))) == ""

@@ -90,12 +90,21 @@ def test_other_xml_is_refused(tmp_path, text, cause):
 
 class StandIn(BaseHTTPRequestHandler):
     def do_GET(self):
-        self.reply(*((200, "true") if self.path == "/api/isalive" else (404, "")))
+        if self.path != "/api/isalive":
+            self.reply(404, "")
+        else:
+            self.reply(*((200, "true") if self.accepts("text/plain") else (406, "")))
+
+    def accepts(self, produced):
+        """Each of Grobid's routes produces one type, and answers 406 to a wish for another."""
+        return any(each in self.headers.get("Accept", "*/*") for each in (produced, "*/*"))
 
     def do_POST(self):
         assert self.path == "/api/processFulltextDocument"
         self.server.requests.append(self.rfile.read(int(self.headers["Content-Length"])))
-        if answer := self.server.answers.pop(0):
+        if not self.accepts("application/xml"):
+            self.reply(406, "")
+        elif answer := self.server.answers.pop(0):
             self.reply(*answer)
         else:
             self.server.test_over.wait()

@@ -196,3 +196,35 @@ def test_a_bad_file_is_named_and_leaves_nothing_while_the_rest_is_stored(
 def test_a_missing_file_creates_no_database(run, db):
     assert run("import", "pwc", "nowhere.json").exit_code == 2
     assert not db.exists()
+
+
+def test_a_folder_may_hold_the_files_under_the_archives_names(run, dump):
+    for file in list(dump.iterdir()):
+        file.rename(dump / f"jul-28-{file.name}")
+    assert "4 scores" in run("import", "pwc", dump).stderr
+
+
+def test_parquet_is_answered_with_the_address_of_the_json(run, tmp_path):
+    (tmp_path / "train-00000-of-00001.parquet").write_bytes(b"PAR1\x15\x04PAR1")
+    for path in (tmp_path / "train-00000-of-00001.parquet", tmp_path):
+        message = run("import", "pwc", path).stderr
+        assert "Parquet" in message
+        assert "huggingface.co/datasets/pwc-archive/files" in message
+
+
+def test_advertisements_do_not_become_methods(run, tmp_path):
+    methods = [
+        ("YewNet", "How do we count rings? On 1234567890 trees, at https://example.org/1."),
+        ("LLaMA-Yew", "A model for customer service dialogues."),
+        ("How do I speak to someone at Fernair?", ""),
+        ("[[FAQ]] Fernair +1~555~010~0199", ""),
+        ("¿Cómo hablar con Fernair?", ""),
+        ("Fernair Customer Service Guide", ""),
+        ("Booking", "For a refund, dial 1⇌5.55-01.0⇌01.99 today."),
+    ]
+    records = [
+        {"url": f"https://paperswithcode.com/method/m{index}", "name": name, "description": text}
+        for index, (name, text) in enumerate(methods)
+    ]
+    (tmp_path / "methods.json").write_text(json.dumps(records))
+    assert "Imported 2 catalog entries" in run("import", "pwc", tmp_path / "methods.json").stderr

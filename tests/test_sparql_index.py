@@ -1,4 +1,5 @@
 import io
+import random
 import shutil
 import sqlite3
 import sys
@@ -144,3 +145,16 @@ def test_the_index_goes_to_the_cache_if_it_cannot_be_beside_the_database(db, tmp
     db.with_name("graph.db.sparql").write_text("in the way, even for root")
     assert count_papers(db) == 2
     assert list(tmp_path.glob("cache/kgbuild/*.sparql/build-*/state"))
+
+
+@pytest.mark.parametrize("then_add", [(), ("elm",)])
+@pytest.mark.parametrize("damage", [random.Random(0).randbytes(5000), b"7", None])
+@pytest.mark.parametrize("victim", ["*/readers", "*/state", "*/triples/CURRENT", "lock"])
+def test_any_file_of_the_index_may_be_spoilt(db, victim, damage, then_add):
+    assert count_papers(db) == 2
+    path = next(index_folder(db).glob(victim), index_folder(db) / "lock")
+    path.unlink(missing_ok=True)
+    path.write_bytes(damage) if damage else path.mkdir()
+    add_papers(db, *then_add)
+    assert count_papers(db) == 2 + len(then_add)
+    assert len(builds(db)) == 1

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import mimetypes
 import re
 import shutil
 import socket
@@ -355,3 +356,12 @@ def test_in_a_browser_from_search_to_correction(browser_page, example_db):
         assert tab.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 23, 26)"
     assert problems == []
     assert all(address.startswith(url) for address in requested)
+
+
+def test_static_files_have_their_types_whatever_the_system_says(db):
+    for ending in (".js", ".css"):
+        mimetypes.add_type("text/plain", ending)  # as Windows' registry may
+    client = create_app(db, timeout=30).test_client()
+    for name, media_type in [("keys.js", "text/javascript"), ("style.css", "text/css")]:
+        with client.get(f"/static/{name}") as response:
+            assert response.mimetype == media_type

@@ -14,7 +14,8 @@ from kgbuild.library import Graph
 def register(app: typer.Typer) -> None:
     group = typer.Typer(no_args_is_help=True, help="Add names and results from another source.")
     epilog = examples(
-        "kgbuild import pwc datasets.json.gz methods.json.gz evaluation-tables.json.gz"
+        "kgbuild import pwc jul-28-datasets.json.gz jul-28-methods.json.gz",
+        "kgbuild import pwc ~/pwc-archive",
     )
     group.command(epilog=epilog)(pwc)
     app.add_typer(group, name="import")
@@ -30,6 +31,7 @@ def pwc(
     """Read Papers with Code's datasets, methods and evaluation-tables dump files.
 
     Their names extend linking, for the stored papers too, and their rows join the leaderboards.
+    The files are at https://huggingface.co/datasets/pwc-archive/files.
     """
     report = Graph(db).import_pwc(paths)
     for path, cause in report.failed:

@@ -10,6 +10,7 @@ import typer
 from kgbuild.cli.options import FormatOption, examples
 from kgbuild.cli.output import print_message, print_rows
 from kgbuild.formats import Format
+from kgbuild.gpu import usable_device
 from kgbuild.pipeline.options import Device
 from kgbuild.training.settings import Settings
 
@@ -68,7 +69,7 @@ def train(
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     logging.getLogger("kgbuild").setLevel(logging.INFO)
     settings = Settings(encoder, layers, teacher, weak_epochs, epochs, papers, rankers, seed)
-    recipe.train(scirex, sota, output, settings, device)
+    recipe.train(scirex, sota, output, settings, usable_device(device))
     print_message(f"Done. Use it with: kgbuild ingest PAPERS --model {output}")
 
 
@@ -86,7 +87,7 @@ def evaluate(
     """Print the model's precision, recall and F1 in percent."""
     from kgbuild.training.report import report
 
-    rows = report(model, device, labelled, seen=seen, tdmsci=tdmsci, scier=scier)
+    rows = report(model, usable_device(device), labelled, seen=seen, tdmsci=tdmsci, scier=scier)
     print_rows(["figure", "precision", "recall", "f1"], rows, format)
 
 
@@ -99,7 +100,7 @@ def predict(
     from kgbuild.extract.model import Model
     from kgbuild.training.scirex import read_papers
 
-    papers, loaded = read_papers(documents), Model.load(model, device)
+    papers, loaded = read_papers(documents), Model.load(model, usable_device(device))
     for first in range(0, len(papers), _PAPERS_AT_ONCE):
         batch = papers[first : first + _PAPERS_AT_ONCE]
         analyses = loaded.analyse([paper.words for paper in batch])

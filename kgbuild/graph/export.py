@@ -1,11 +1,7 @@
 """The exports. Each streams one revision of the store, in an order set by its content."""
 
-import os
-import secrets
-import shutil
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -19,6 +15,7 @@ from kgbuild.graph import turtle
 from kgbuild.graph.bio import bio
 from kgbuild.graph.errors import suggestion
 from kgbuild.graph.graphml import graphml
+from kgbuild.graph.target import check_target, replacing
 from kgbuild.store import reading
 
 Writer = Callable[[sqlite3.Connection, BinaryIO], None]
@@ -39,42 +36,9 @@ def export(db: Path, format: str, output: Path | str | BinaryIO) -> None:
         if not isinstance(output, Path | str):
             _WRITERS[format](connection, output)
             return
-        _check_target(Path(db), Path(output))
-        with _replacing(Path(output)) as file:
+        check_target(Path(output), Path(db), connection)
+        with replacing(Path(output)) as file:
             _WRITERS[format](connection, file)
-
-
-def _check_target(db: Path, output: Path) -> None:
-    if not output.parent.is_dir():
-        raise KgbuildError(f"Cannot write {output}: there is no folder {output.parent}.")
-    if output.is_dir():
-        raise KgbuildError(f"{output} is a folder. Give --output a file name.")
-    files = (Path(f"{db.resolve()}{suffix}") for suffix in ("", "-wal", "-shm"))
-    if output.exists() and any(file.exists() and output.samefile(file) for file in files):
-        raise KgbuildError(f"{output} is the database itself. Give --output another file.")
-
-
-@contextmanager
-def _replacing(output: Path) -> Iterator[BinaryIO]:
-    if output.exists() and not output.is_file():  # a pipe or a device is written to, not replaced
-        with output.open("wb") as file:
-            yield file
-        return
-    target = output.resolve()  # through a link, so that the link stays
-    draft = target.with_name(f".kgbuild-{secrets.token_hex(4)}.part")
-    try:
-        with draft.open("xb") as file:
-            if target.exists():
-                shutil.copymode(target, draft)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    except OSError as error:
-        raise KgbuildError(f"Cannot write {output}: {error.strerror or error}.") from error
-    finally:
-        if draft.exists():
-            draft.unlink()
 
 
 def _text(pieces: Callable[[sqlite3.Connection], Iterable[str]]) -> Writer:

@@ -14,7 +14,12 @@ from kgbuild.formats import as_text
 from kgbuild.graph import turtle
 from kgbuild.graph.vocabulary import shorten, vocabulary
 
-_TYPES = {"xsd:integer": "long", "xsd:decimal": "double", "xsd:boolean": "boolean"}
+_TYPES = {
+    "xsd:integer": "long",
+    "xsd:decimal": "double",
+    "kg:number": "double",
+    "xsd:boolean": "boolean",
+}
 _NOT_IN_XML = {"\ufffe": "\ufffd", "\uffff": "\ufffd"}
 # These point outside the graph, so they are attributes although their values are IRIs.
 _OUTWARD = {"type", "pwcPage"}

@@ -79,9 +79,14 @@ def index_folder(db: Path) -> Path:
 
 def _read(db: Path, read: Callable[[Path], T], rebuild: bool) -> T:
     folder = index_folder(db)
+    if rebuild:
+        shutil.rmtree(folder / "lock", ignore_errors=True)  # only if a folder has taken its name
     with ExitStack() as held:
-        with FileLock(folder / "lock"), reading(db) as connection:
-            build = _up_to_date(folder, connection, None if rebuild else _finished_build(folder))
+        with FileLock(folder / "lock"):
+            with reading(db) as connection:
+                last = None if rebuild else _finished_build(folder)
+                build = _up_to_date(folder, connection, last)
+            # Outside `reading`, which would blame the database for an error of this SQLite file.
             _remove_builds(folder, keep=build)
             held.enter_context(held.enter_context(_readers(build)).read_lock())
         return read(build / "triples")
@@ -94,11 +99,20 @@ def _readers(build: Path) -> closing[ReadWriteLock]:
 def _remove_builds(folder: Path, keep: Path | None) -> None:
     """A build that a query still reads is left for a later call."""
     for build in set(folder.glob("build-*")) - {keep}:
-        (build / "state").unlink(missing_ok=True)
-        with suppress(Timeout):
-            with _readers(build) as readers, readers.write_lock(blocking=False):
-                pass
+        with suppress(IsADirectoryError, NotADirectoryError, FileNotFoundError):
+            (build / "state").unlink()
+        if not _is_in_use(build):
             shutil.rmtree(build, ignore_errors=True)
+
+
+def _is_in_use(build: Path) -> bool:
+    try:
+        with _readers(build) as readers, readers.write_lock(blocking=False):
+            return False
+    except Timeout:
+        return True
+    except (OSError, sqlite3.Error):  # a damaged lock is one that no query can take
+        return False
 
 
 @cache
@@ -111,11 +125,11 @@ def _version() -> str:
 
 def _finished_build(folder: Path) -> _Build | None:
     for state in folder.glob("build-*/state"):
-        with suppress(ValueError):  # cut short by a crash
+        with suppress(ValueError, TypeError):  # cut short by a crash, or damaged
             version, number, token, files = json.loads(state.read_bytes())
             # A store that has lost a file may still open, and answer without its triples.
             if version == _version() and files == _files(state.parent):
-                return _Build(state.parent, (number, token))
+                return _Build(state.parent, (int(number), str(token)))
     return None
 
 

@@ -56,11 +56,14 @@ def _escape(match: re.Match[str]) -> str:
 
 
 def number(value: float) -> str:
-    """An xsd:decimal, so that 93.5 - 92.1 is 1.4."""
-    digits = repr(float(value))
-    if "e" not in digits:
-        return digits
-    whole, _, places = f"{Decimal(digits):f}".partition(".")
+    """An xsd:decimal, so that 93.5 - 92.1 is 1.4, or else an xsd:double, which compares with one.
+
+    pyoxigraph's decimals have 18 places and end at 1.7e20. It takes any other for no number.
+    """
+    digits = Decimal(repr(float(value)))
+    whole, _, places = f"{digits:f}".partition(".")
+    if len(places) > 18 or abs(value) >= 1e20:
+        return f"{digits:e}"
     return f"{whole}.{places or 0}"
 
 

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, closing
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -87,6 +87,10 @@ class _Run:
         self._planner = Planner(store, options, version)
         self._sources: dict[str, Source] = {}
         self._in_hand: dict[Future[Outcome], tuple[Record, Job]] = {}
+        self._fetched: set[Path] = set()  # from arXiv, in this run or an earlier one
+        self._want_pdf: list[tuple[Record, ReadError]] = []  # those that could not be read
+        self._instead: dict[str, str] = {}  # a notice for each PDF that took the place of one
+        self._refusal: arxiv.Refused | None = None
         self._resources = ExitStack()
         self._done = self._total = 0
         self._next_ranking = time.monotonic() + _LEAST_SECONDS_BETWEEN_RANKINGS
@@ -95,6 +99,7 @@ class _Run:
         downloads = self._store.path.resolve().with_suffix(".downloads")
         at_hand = {} if self._options.force else arxiv.downloaded(wanted, downloads)
         to_fetch = [each for each in wanted if each not in at_hand]
+        self._fetched.update(at_hand.values())
         self._sources = {each.key: each for each in [*sources, *find_sources(at_hand.values())]}
 
         changed = []
@@ -117,7 +122,10 @@ class _Run:
             for source in changed:
                 self._start(source)
             for each in to_fetch:
-                self._fetch(each, downloads)
+                self._fetch(Record(path=f"arxiv:{each}"), partial(arxiv.download, each, downloads))
+            self._collect(leave=0)
+            for record, cause in self._want_pdf:
+                self._fetch(record, partial(arxiv.replace_with_pdf, Path(record.path)), cause)
             self._collect(leave=0)
         for problems in (self.report.failed, self.report.skipped, self.report.notices):
             problems.sort()
@@ -143,15 +151,34 @@ class _Run:
             self.report.failed.append(problem)
             self._progress(Progress("reading", self._done, self._total, failure=problem))
 
-    def _fetch(self, wanted: arxiv.ArxivId, folder: Path) -> None:
-        request = f"arxiv:{wanted}"
-        try:
-            path = arxiv.download(wanted, folder)
-        except ReadError as error:
-            self._fail(Record(path=request), error)
+    def _fetch(
+        self, record: Record, download: Callable[[], Path], unreadable: ReadError | None = None
+    ) -> None:
+        """Download and read a paper. `record` is what fails if nothing arrives."""
+        if self._refusal:  # the user has been told once
+            cause = f"not fetched: {self._refusal}"
+            record_failure(self._store, record, cause)
+            self.report.failed.append(Problem(record.path, cause))
+            self._advance()
             return
-        forget_missing(self._store, [request])  # an earlier attempt that failed
-        self._start(*find_sources([path]))
+        try:
+            path = download()
+        except arxiv.Refused as error:
+            self._refusal = error
+            self._fail(record, ReadError(f"{error}. Nothing more is fetched in this run"))
+            return
+        except ReadError as error:
+            both = ReadError(f"{unreadable}; nor can its PDF be had: {error}")
+            self._fail(record, both if unreadable else error)
+            return
+        forget_missing(self._store, [record.path])  # an earlier attempt that failed
+        (source,) = find_sources([path])
+        if unreadable:
+            self._fetched.discard(source.path)
+            self._instead[source.key] = arxiv.pdf_notice(unreadable)
+        else:
+            self._fetched.add(source.path)
+        self._start(source)
 
     def _start(self, source: Source) -> None:
         try:
@@ -199,6 +226,12 @@ class _Run:
 
     def _finish(self, record: Record, job: Job, outcome: Outcome) -> None:
         if isinstance(outcome, ReadError):
+            path = Path(record.path)
+            is_source = path in self._fetched and path.suffix != ".pdf" and isinstance(job, ToRead)
+            if is_source and not isinstance(outcome, Mishap):
+                # With no stamp, so that the next ingest tries again if the PDF is not to be had.
+                self._want_pdf.append((Record(path=record.path, format=record.format), outcome))
+                return
             by_server = self._options.read.grobid and record.format == "pdf"
             if isinstance(outcome, Mishap) or by_server or isinstance(job, Text):
                 # The file may not be at fault, so the next ingest tries again.
@@ -229,6 +262,8 @@ class _Run:
             self.report.read += 1
         else:
             self.report.updated += 1
+        if record.path in self._instead:
+            notices = [self._instead[record.path], *notices]
         problem = Problem(record.path, "; ".join(notices[:_MOST_NOTICES])) if notices else None
         if problem:
             self.report.notices.append(problem)

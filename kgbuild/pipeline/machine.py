@@ -6,10 +6,12 @@ Each paper has a thread, which only waits: the work is done by whichever worker 
 import queue
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 from msgspec import Struct
 
+from kgbuild import gpu
 from kgbuild.errors import KgbuildError, ReadError
 from kgbuild.pipeline import stages
 from kgbuild.pipeline.pool import Pool
@@ -45,6 +47,7 @@ Outcome = Processed | ReadError
 class Machine:
     def __init__(self, settings: Settings, workers: int) -> None:
         self.capacity = workers * _PAPERS_IN_HAND_PER_WORKER
+        self._settings = settings
         self._options = settings.options
         self._patience = max(settings.options.timeout, _LEAST_SECONDS_AFTER_READING)
         self._threads = ThreadPoolExecutor(self.capacity)
@@ -83,6 +86,7 @@ class Machine:
             if self._loaded:
                 return
             try:
+                self._avoid_unusable_gpu()
                 owner = self._pool.withdraw_if(
                     lambda worker: worker.run(None, stages.load_model) in SHARED_DEVICES
                 )
@@ -90,6 +94,11 @@ class Machine:
                 raise KgbuildError(f"the model cannot be loaded: {error}") from None
             self._batcher = _Batcher(owner, self._patience) if owner else None
             self._loaded = True
+
+    def _avoid_unusable_gpu(self) -> None:
+        if self._options.device != "cpu" and (fault := self._pool.run(None, gpu.gpu_fault)):
+            options = replace(self._options, device=gpu.despite(fault, self._options.device))
+            self._pool.set_up(partial(stages.configure, replace(self._settings, options=options)))
 
 
 class _Batcher:

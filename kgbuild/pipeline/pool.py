@@ -43,6 +43,11 @@ class Pool:
         finally:
             self._idle.put(worker)
 
+    def set_up(self, setup: Callable[[], None]) -> None:
+        """Replace the setup. Each worker runs it before its next call."""
+        for worker in self._workers:
+            worker.setup = setup
+
     def withdraw_if(self, test: Callable[[Worker], bool]) -> Worker | None:
         """Try a worker and, if it passes, keep it for the caller alone. Only one may pass."""
         worker, passed = self._idle.get(), False

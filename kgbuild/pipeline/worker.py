@@ -53,11 +53,14 @@ class Mishap(ReadError):
 
 
 class Worker:
-    """Starts with its first call, and again after it has died. `setup` runs first each time."""
+    """Starts with its first call, and again after it has died. `setup` runs first each time,
+    and whenever it has been replaced.
+    """
 
     def __init__(self, scratch: str, setup: Callable[[], None]) -> None:
         self._scratch = scratch
-        self._setup = setup
+        self.setup = setup
+        self._set_up_with: Callable[[], None] | None = None
         self._process: subprocess.Popen[bytes] | None = None
         self._closed = False
         self._lock = threading.Lock()
@@ -68,7 +71,10 @@ class Worker:
         """Call a function there. Any exception but a `KgbuildError` arrives as a `ReadError`."""
         if self._process is None or self._process.poll() is not None:
             self._start()
-            self._call(None, (self._setup, (), {}))
+            self._set_up_with = None
+        if self._set_up_with is not (setup := self.setup):
+            self._call(None, (setup, (), {}))
+            self._set_up_with = setup
         return cast(T, self._call(seconds, (function, args, kwargs)))
 
     def close(self) -> None:

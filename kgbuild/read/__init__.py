@@ -23,16 +23,27 @@ def read(
     """
     import tempfile
 
-    from kgbuild.read.arxiv import download, id_in_request
+    from kgbuild.errors import ReadError
+    from kgbuild.read.arxiv import download, id_in_request, pdf_notice, replace_with_pdf
     from kgbuild.read.discover import find_sources
     from kgbuild.read.dispatch import check_readers, read_only_paper
     from kgbuild.read.source import ReadOptions
 
+    options = ReadOptions(grobid, latexml)
     if wanted := id_in_request(os.fspath(path)):
+        check_readers(options)
         with tempfile.TemporaryDirectory(prefix="kgbuild-") as scratch:
-            return read(download(wanted, Path(scratch)), grobid=grobid, latexml=latexml)
+            file = download(wanted, Path(scratch))
+            try:
+                return read(file, grobid=grobid, latexml=latexml)
+            except ReadError as error:
+                if file.suffix == ".pdf":
+                    raise
+                notice = pdf_notice(error)
+            document = read(replace_with_pdf(file), grobid=grobid)
+            document.notices.insert(0, notice)
+            return document
     # Path.expanduser raises for a name such as Word's "~$draft".
     sources = find_sources([Path(os.path.expanduser(path))])  # noqa: PTH111
-    options = ReadOptions(grobid, latexml)
     check_readers(options)
     return read_only_paper(sources, options, os.fspath(path)).document

@@ -39,6 +39,7 @@ _CAUSES = {
 
 def check_server(url: str) -> None:
     client = _client(url)
+    client.accept_type = "text/plain"  # all that this route produces: asked for XML, it gives 406
     try:
         response, status = client.get(client.get_server_url("isalive"), timeout=10)
     except requests.RequestException as error:

@@ -1,5 +1,6 @@
 """`import pwc`: adding Papers with Code's catalog entries and leaderboard rows."""
 
+import re
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
@@ -8,7 +9,7 @@ from msgspec import Struct
 
 from kgbuild.errors import KgbuildError, ReadError
 from kgbuild.resolve.keys import digest
-from kgbuild.resolve.pwc_dump import read_dump
+from kgbuild.resolve.pwc_dump import WHERE_TO_GET, read_dump
 from kgbuild.store.imports import ImportedScore, add_entries, add_scores
 from kgbuild.store.rows import IMPORTED
 from kgbuild.store.writer import Store
@@ -30,16 +31,26 @@ def dump_files(paths: Iterable[Path]) -> list[Path]:
     for path in paths:
         if not path.exists():
             raise KgbuildError(f"There is no file {path}.")
-        names = [name + suffix for name in _DUMP_NAMES for suffix in (".json", ".json.gz")]
-        found = (
-            [path / name for name in names if (path / name).is_file()] if path.is_dir() else [path]
-        )
+        found = _dumps_in(path) if path.is_dir() else [path]
         if not found:
+            is_parquet = any(path.glob("*.parquet")) or any(path.glob("*/*.parquet"))
             raise KgbuildError(
-                f"{path} holds no {' or '.join(_DUMP_NAMES)} .json or .json.gz file."
+                f"{path} holds no {' or '.join(_DUMP_NAMES)} .json or .json.gz file"
+                f"{', and Parquet is not read' if is_parquet else ''}; {WHERE_TO_GET}."
             )
         files += found
     return files
+
+
+def _dumps_in(folder: Path) -> list[Path]:
+    """The archive puts the day of the snapshot before each name: jul-28-methods.json.gz."""
+    files = sorted(file for file in folder.iterdir() if file.is_file())
+    return [
+        file
+        for name in _DUMP_NAMES
+        for file in files
+        if re.fullmatch(rf"([a-z]{{3}}-\d\d?-)?{name}\.json(\.gz)?", file.name)
+    ]
 
 
 def import_pwc(store: Store, files: Iterable[Path]) -> Imported:

@@ -15,10 +15,16 @@ from msgspec import Struct
 from kgbuild.errors import ReadError
 from kgbuild.link.entries import Addition, Entry, Leaderboard
 from kgbuild.read.references import find_arxiv_id
+from kgbuild.resolve.spam import is_spam
 from kgbuild.results.numbers import SCALES, Number, parse_numbers
 from kgbuild.store.imports import ImportedScore
 
 Fact = Addition | ImportedScore
+
+WHERE_TO_GET = (
+    "get jul-28-datasets.json.gz, jul-28-methods.json.gz and jul-28-evaluation-tables.json.gz"
+    " from https://huggingface.co/datasets/pwc-archive/files"
+)
 
 _DEEPEST = 100
 _DEPTH_CHANGE = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
@@ -35,6 +41,7 @@ class _Thing(Struct):
     url: str
     name: str | None = None
     full_name: str | None = None
+    description: str | None = None
     tasks: list[_TaskLink] | None = None
     variants: list[str | None] | None = None
 
@@ -82,8 +89,12 @@ def _records(path: Path) -> Iterator[Any]:
             file = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
             if file.peek(3).startswith(codecs.BOM_UTF8):
                 file.read(3)
+            if file.peek(4).startswith(b"PAR1"):
+                raise ReadError(f"it is Parquet, and only the JSON is read; {WHERE_TO_GET}")
             if not file.peek(1).lstrip().startswith(b"["):
-                raise ReadError("it is not a JSON list, as Papers with Code's dump files are")
+                raise ReadError(
+                    f"it is not a JSON list, as Papers with Code's dump files are; {WHERE_TO_GET}"
+                )
             yield from _items(ijson.basic_parse(file, use_float=True))
     except (ijson.JSONError, EOFError, zlib.error, gzip.BadGzipFile, UnicodeError):
         raise ReadError("it is cut off or damaged; download it again") from None
@@ -113,7 +124,9 @@ def _facts(record: Any) -> Iterator[Fact]:
         return _dataset_facts(msgspec.convert(record, _Thing))
     if "/method/" in url:
         return _method_facts(msgspec.convert(record, _Thing))
-    raise ReadError("it is not Papers with Code's datasets, methods or evaluation-tables file")
+    raise ReadError(
+        f"it is not Papers with Code's datasets, methods or evaluation-tables file; {WHERE_TO_GET}"
+    )
 
 
 def _dataset_facts(dataset: _Thing) -> Iterator[Fact]:
@@ -129,7 +142,8 @@ def _dataset_facts(dataset: _Thing) -> Iterator[Fact]:
 
 
 def _method_facts(method: _Thing) -> Iterator[Fact]:
-    if name := _clean(method.name):
+    name = _clean(method.name)
+    if name and not is_spam(name, _clean(method.full_name), method.description or ""):
         yield Entry("method", name, _slug(method.url), _aliases(method))
 
 

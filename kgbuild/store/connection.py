@@ -10,6 +10,7 @@ from kgbuild.errors import KgbuildError
 
 APPLICATION_ID = 0x4B474231  # "KGB1", in the file's header
 SCHEMA_VERSION = 1  # the `user_version` that the last migration sets
+OLDEST_SQLITE = (3, 32)  # the first with iif()
 
 # A writer holds the lock for one paper or one batch at a time, so a longer wait means it is stuck.
 LOCK_TIMEOUT_SECONDS = 600
@@ -122,7 +123,18 @@ def _read_options(path: Path) -> str:
 
 
 def _connect(path: Path, options: str) -> sqlite3.Connection:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise KgbuildError(
+            "kgbuild needs SQLite {}.{} or newer, ".format(*OLDEST_SQLITE)
+            + f"and this Python has {sqlite3.sqlite_version}. Use a Python from uv or conda-forge."
+        )
     uri = f"{path.resolve().as_uri()}?{options}"
+    # It names a host, as a mapped drive does once resolved. WAL needs memory that all users share.
+    if not uri.startswith("file:///"):
+        raise KgbuildError(
+            f"{path} is on a network path, where SQLite cannot keep a database safe."
+            " Give --db a file on a local drive; the papers may stay where they are."
+        )
     try:
         return sqlite3.connect(uri, uri=True, timeout=LOCK_TIMEOUT_SECONDS)
     except sqlite3.Error as error:

@@ -30,9 +30,7 @@ def add_correction(
     changes: Mapping[str, object],
     note: str | None,
 ) -> int:
-    (correction_id,) = store.column(
-        "INSERT INTO correction_rows (action, paper_id, original, changes, note, created_at)"
-        " VALUES (?, ?, ?, ?, ?, ?) RETURNING correction_id",
+    row = (
         action,
         paper_id,
         json.dumps(original, ensure_ascii=False),
@@ -40,7 +38,9 @@ def add_correction(
         note,
         datetime.now(UTC).isoformat(timespec="seconds"),
     )
-    return int(correction_id)
+    columns = ("action", "paper_id", "original", "changes", "note", "created_at")
+    store.insert("correction_rows", columns, [row])
+    return int(store.column("SELECT last_insert_rowid()")[0])
 
 
 def delete_correction(store: Store, correction_id: int) -> None:

@@ -1,6 +1,7 @@
 """The Flask application."""
 
 import json
+import mimetypes
 from pathlib import Path
 
 from flask import Flask, Response, render_template, request
@@ -15,9 +16,13 @@ from kgbuild.web import boards, guard, pages, query, results
 from kgbuild.web.requests import link_with
 
 MOST_REQUEST_BYTES = 4_000_000
+# Python takes these from Windows' registry, where .js is often text/plain, which no browser runs.
+_STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(db: Path, timeout: float) -> Flask:
+    for ending, media_type in _STATIC_TYPES.items():
+        mimetypes.add_type(media_type, ending)
     app = Flask(__name__)
     app.config.update(
         DB=db.resolve(), QUERY_TIMEOUT=timeout, MAX_FORM_MEMORY_SIZE=MOST_REQUEST_BYTES
