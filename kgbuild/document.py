@@ -96,3 +96,6 @@ class Document(Struct, omit_defaults=True):
     tables: list[Table] = []
     references: list[Reference] = []
     notices: list[str] = []  # what the reader had to leave out, for the user to see
+    year_inferred: bool = False  # the paper states no year, and `year` comes from what it cites
+    venue: str | None = None  # the conference or journal, as its first page prints it
+    in_journal: bool = False  # `venue` is a journal

@@ -205,3 +205,10 @@ def test_a_server_that_is_down_is_named_with_the_command_that_starts_it(server, 
     finished = run("ingest", examples, "--grobid", server.url)
     [message] = finished.stderr.splitlines()
     assert (finished.exit_code, "docker run" in message) == (2, True)
+
+
+@pytest.mark.parametrize("kind", ["", ' type="table"'])
+def test_a_table_with_no_cells_is_named(tmp_path, kind):
+    figure = f"<figure{kind}><head>Table 3 :</head><figDesc>Scores. A 1.0</figDesc></figure>"
+    document = read_tei(tmp_path, TEI.replace("</body>", figure + "</body>"))
+    assert document.notices == ["Grobid gave no cells for Table 3"]

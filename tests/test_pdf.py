@@ -136,15 +136,6 @@ def test_a_publishers_imprint(paper, imprint, year, doi):
     assert (document.year, document.doi) == (year, doi and f"10.5555/978-3-000-00000-{doi}")
 
 
-@pytest.mark.parametrize(("cited", "year"), [(1999, 2000), (1995, None)])
-def test_the_files_date_counts_if_the_references_reach_up_to_it(tmp_path, cited, year):
-    paper = Paper(tmp_path, invariant=True)  # which dates the file 2000
-    paper.lines(100, 100, [PROSE] * 3)
-    paper.text(100, 200, "References", 12, BOLD)
-    paper.text(100, 220, f"Bo Reed. {cited}. Tiny taggers. In TAG.")
-    assert paper.read().year == year
-
-
 def test_an_affiliation_does_not_set_the_gutter(paper):
     paper.text(288, 100, "Language Group, Fernhill University, Mossland")
     paper.lines(313, 200, [f"right {PROSE}"[:56]] * 20)

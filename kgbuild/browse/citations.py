@@ -6,6 +6,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from kgbuild.browse.entries import Entry
+from kgbuild.browse.publication import Publication, publication_of
 from kgbuild.browse.wording import shorten
 from kgbuild.browse.words import tokens
 from kgbuild.formats import escape_latex
@@ -23,6 +24,7 @@ class Citation(NamedTuple):
     arxiv_id: str | None
     doi: str | None
     secondhand: bool = False  # this paper quotes the number without saying from where
+    publication: Publication = Publication()
 
     @property
     def names(self) -> list[str]:
@@ -66,7 +68,7 @@ def cite(connection: Connection, entry: Entry) -> Citation:
     if paper is None:
         return Citation(None, "Papers with Code", None, None, None, None, secondhand=True)
     secondhand = entry.role == "quoted" and paper[0] == entry.evidence_paper_id
-    return Citation._make((*paper, secondhand))
+    return Citation._make((*paper, secondhand, publication_of(connection, paper[0])))
 
 
 class Bibliography:
@@ -95,19 +97,23 @@ class Bibliography:
 
 
 def _entry(key: str, citation: Citation) -> str:
+    venue, in_journal, year_inferred = citation.publication
+    kind = "misc" if not venue else "article" if in_journal else "inproceedings"
     fields = {
         "title": "{" + _field(citation.title or citation.paper_id) + "}",
         "author": " and ".join(map(_author, citation.names)),
         "key": "" if citation.names else key,  # what BibTeX sorts by when there is no author
+        "journal" if in_journal else "booktitle": _field(venue) if venue else "",
         "year": str(citation.year or ""),
+        "note": "Year inferred from its references" if year_inferred else "",
         "doi": _NOT_IN_IDENTIFIER.sub("", citation.doi or ""),
     }
     if citation.arxiv_id:
         eprint = _NOT_IN_IDENTIFIER.sub("", citation.arxiv_id)
         fields |= {"eprint": eprint, "archiveprefix": "arXiv"}
-        fields["howpublished"] = f"arXiv:{_field(eprint)}"
+        fields["howpublished"] = "" if venue else f"arXiv:{_field(eprint)}"
     lines = [f"  {name} = {{{text}}},\n" for name, text in fields.items() if text]
-    return f"@misc{{{key},\n{''.join(lines)}}}\n"
+    return f"@{kind}{{{key},\n{''.join(lines)}}}\n"
 
 
 def _field(text: str | None) -> str:

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from kgbuild.browse.boards import Board, select_boards
 from kgbuild.browse.evidence import RESULT_WITH_PAPER
+from kgbuild.browse.publication import Publication, publication_of
 from kgbuild.browse.sql import LIST, Record, as_list, count, select, select_one
 
 MOST_LISTED = 50  # boards, papers and results of an entity
@@ -18,6 +19,12 @@ class PaperDetails:
     results: list[Record]  # headlines first, then as the paper prints them
     entities: list[Record]  # the salient ones
     relations: list[Record]
+    publication: Publication
+
+    @property
+    def year_text(self) -> str:
+        mark = " (inferred from its references)" if self.publication.year_inferred else ""
+        return f"{self.paper['year'] or ''}{mark}"
 
     @property
     def url(self) -> str | None:
@@ -63,7 +70,9 @@ def paper_details(connection: Connection, paper_id: str) -> PaperDetails | None:
         " ORDER BY mentions DESC, entity_id",
         "SELECT * FROM relations WHERE paper_id = ? ORDER BY confidence DESC",
     ]
-    return PaperDetails(paper, *(select(connection, sql, paper["paper_id"]) for sql in queries))
+    results, entities, relations = (select(connection, sql, paper["paper_id"]) for sql in queries)
+    publication = publication_of(connection, paper["paper_id"])
+    return PaperDetails(paper, results, entities, relations, publication)
 
 
 def marked_sections(connection: Connection, paper_id: str) -> list[tuple[Record, list[Piece]]]:

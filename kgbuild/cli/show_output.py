@@ -143,7 +143,11 @@ def _print_paper(details: PaperDetails) -> None:
     paper = details.paper
     print_paragraph(paper["title"] or paper["paper_id"])
     print_text()
-    facts = {name: paper[name] for name in ("authors", "year")}
+    facts = {
+        "authors": paper["authors"],
+        "year": details.year_text,
+        "venue": details.publication.venue,
+    }
     facts |= {"paper": paper["paper_id"], "file": paper["source_path"]}
     for entity in details.entities:
         label = entity["type"] + "s"

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from kgbuild.document import Cell
@@ -101,6 +102,25 @@ def holds_scores(cells: list[Cell]) -> bool:
     return len({cell.row for cell in scores}) > 1 and 4 * len(scores) >= len(cells)
 
 
+class _TooLarge(ReadError):
+    pass
+
+
+def check_size(rows: int, columns: int) -> None:
+    if columns > MAX_COLUMNS or rows * columns > MAX_POSITIONS:
+        raise _TooLarge(f"has more than {MAX_COLUMNS} columns or {MAX_POSITIONS:,} cells")
+
+
+@contextmanager
+def naming_table(number: str) -> Iterator[None]:
+    """Say which table it is, if one proves too large in this block."""
+    try:
+        yield
+    except _TooLarge as error:
+        name = f"Table {number}" if number else "a table with no number"
+        raise ReadError(f"{name} {error}") from None
+
+
 def place(
     rows: Sequence[Sequence[Content]], ruled: Iterable[int] = (), covered_are_listed: bool = False
 ) -> tuple[list[Cell], tuple[int, ...]]:
@@ -147,10 +167,7 @@ def _positions(
             while covered_until.get(col, 0) > row:
                 col += 1
             width = max(1, min(cell.col_span, MAX_COLUMNS - col))
-            if col >= MAX_COLUMNS or len(rows) * (col + width) > MAX_POSITIONS:
-                raise ReadError(
-                    f"a table has more than {MAX_COLUMNS} columns or {MAX_POSITIONS:,} cells"
-                )
+            check_size(len(rows), col + width)
             if cell.text or cell.marks:
                 placed.append((row, col, cell._replace(col_span=width)))
             if cell.row_span > 1 and not covered_are_listed:

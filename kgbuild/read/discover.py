@@ -61,7 +61,7 @@ def find_sources(paths: Iterable[Path]) -> list[Source]:
         else:
             files.append(path.parent.resolve() / path.name)
     sources = map(finder.follow_link, [*finder.under(folders), *finder.named(files)])
-    found = {source.path: source for source in sources}
+    found = {source.path: source for source in map(finder.with_wrapped, sources)}
     return sorted(found.values(), key=lambda source: source.key)
 
 
@@ -181,6 +181,22 @@ class _Finder:
         if format_of(target) != "latex":
             return source
         return replace(source, path=target, files=self._closure(target))
+
+    def with_wrapped(self, source: Source) -> Source:
+        """Add the PDFs that LaTeX with no sections wraps: they, not it, make it this paper."""
+        if source.format != "latex" or source.problem:
+            return source
+        main = source.files[0]
+        tex = self._scan(main)
+        if not tex.wraps or tex.has_body:
+            return source
+        from kgbuild.read.latex.files import find_file
+
+        root = source.root
+        pdfs = {find_file(name, ".pdf", [main.parent, root], root) for name in tex.wraps}
+        if any("\\" in name for name in tex.wraps):  # a macro may stand for any of them
+            pdfs.update(file for file in self._list(main.parent).files if format_of(file) == "pdf")
+        return replace(source, files=(*source.files, *sorted(filter(None, pdfs))))
 
     def _in(self, folder: Path) -> list[Source]:
         listing = self._list(folder)

@@ -8,10 +8,12 @@ from msgspec import Struct
 from kgbuild.document import Document
 from kgbuild.errors import ReadError
 from kgbuild.read.arxiv import id_in_name
+from kgbuild.read.dating import settle_year
 from kgbuild.read.discover import find_sources
 from kgbuild.read.source import NotAPaper, ReadOptions, Source
 
 _MOST_WORDS_IN_A_FIGURE = 60
+_MOST_CHARACTERS_IN_A_WRAPPER = 3000  # it may repeat the abstract
 _PAGE_SIZES = ((612, 792), (595, 842))  # letter and A4, in points
 _MARKERS = {"html": (b"ltx_", "a paper from ar5iv or arXiv"), "tei": (b"<TEI", "TEI from Grobid")}
 
@@ -41,6 +43,7 @@ def read_source(source: Source, options: ReadOptions) -> Read:
     except OSError as error:
         raise ReadError(error.strerror or str(error)) from error
     _identify(read.document, source)
+    settle_year(read.document)
     return read
 
 
@@ -85,7 +88,7 @@ def _check_is_paper(source: Source) -> None:
 
 def _read(source: Source, options: ReadOptions) -> Read:
     if source.format == "pdf":
-        return _read_pdf(source, options)
+        return _read_pdf(source.path, options)
     if source.format == "latex":
         return _read_latex(source, options)
     if source.format == "archive":
@@ -104,19 +107,19 @@ def _read(source: Source, options: ReadOptions) -> Read:
 
 
 def _from_tei(document: Document, format: str, reader: str) -> Read:
-    if empty := sum(not table.cells for table in document.tables):
-        document.notices.append(f"Grobid gave no cells for {empty} of its tables")
+    if empty := [f"Table {table.number}" for table in document.tables if not table.cells]:
+        document.notices.append(f"Grobid gave no cells for {', '.join(dict.fromkeys(empty))}")
     return Read(document, format, reader)
 
 
-def _read_pdf(source: Source, options: ReadOptions) -> Read:
+def _read_pdf(path: Path, options: ReadOptions) -> Read:
     if options.grobid:
         from kgbuild.read.grobid import read_with_grobid
 
-        return _from_tei(read_with_grobid(source.path, options.grobid), "pdf", "grobid")
+        return _from_tei(read_with_grobid(path, options.grobid), "pdf", "grobid")
     from kgbuild.read.pdf import read_pdf
 
-    return Read(read_pdf(source.path), "pdf", "pdf")
+    return Read(read_pdf(path), "pdf", "pdf")
 
 
 def _is_figure(path: Path) -> bool:
@@ -140,10 +143,64 @@ def _is_figure(path: Path) -> bool:
 
 
 def _read_latex(source: Source, options: ReadOptions) -> Read:
-    from kgbuild.read.latex import main_file, read_latex
+    from kgbuild.read.latex import main_file
+    from kgbuild.read.latex.paper import NoText
 
     root = source.root
     main = (main_file(root) or source.files[0]) if source.path == root else source.path
+    try:
+        own = _read_markup(main, root, options)
+    except NoText:
+        if wrapped := _read_wrapped(main, root, options):
+            return wrapped
+        raise
+    if own.document.tables or _length(own) > _MOST_CHARACTERS_IN_A_WRAPPER:
+        return own
+    try:
+        wrapped = _read_wrapped(main, root, options)
+    except ReadError as error:
+        own.document.notices.append(str(error))
+        return own
+    return wrapped if wrapped and _length(wrapped) > _length(own) else own
+
+
+def _length(read: Read) -> int:
+    return sum(len(section.text) for section in read.document.sections)
+
+
+def _read_wrapped(main: Path, root: Path, options: ReadOptions) -> Read | None:
+    """The PDF that the LaTeX only wraps. Of several, the first that is more than a page."""
+    from kgbuild.read.latex.wrapped import wrapped_pdfs
+
+    named = wrapped_pdfs(main, root)
+    if not named:
+        return None
+    pdfs = list(dict.fromkeys(filter(None, named.values())))
+    if not pdfs:
+        raise ReadError(f"the LaTeX wraps {next(iter(named))[:100]}, which is not in its folder")
+    paper = max(pdfs, key=lambda pdf: _count_pages(pdf) > 1)
+    try:
+        read = _read_pdf(paper, options)
+    except ReadError as error:
+        raise ReadError(f"the LaTeX wraps {paper.name}: {error}") from error
+    if others := [name for name, pdf in named.items() if pdf != paper]:
+        read.document.notices.append(f"{paper.name} was read, but not {', '.join(others[:3])}")
+    return read
+
+
+def _count_pages(path: Path) -> int:
+    import pypdfium2
+
+    try:
+        with pypdfium2.PdfDocument(path) as pdf:
+            return len(pdf)
+    except pypdfium2.PdfiumError:
+        return 0  # the reader names the cause
+
+
+def _read_markup(main: Path, root: Path, options: ReadOptions) -> Read:
+    from kgbuild.read.latex import read_latex
+
     if not options.latexml:
         return Read(read_latex(main, root), "latex", "latex")
     from kgbuild.read.latexml import read_with_latexml

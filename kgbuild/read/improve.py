@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from kgbuild.document import Document, Table
 from kgbuild.errors import ReadError
 from kgbuild.read.pdf import read_pdf
+from kgbuild.read.pdf.pages import Unusable
 
 _DECIMAL = re.compile(r"(?<!\d)\d++\.\d+")
 _PART_OF_A_SCORE = re.compile(r"[±/] ?[\d.]+|\([^()]*+\)")
@@ -19,7 +20,9 @@ def improved(tei: Document, pdf: Path, *, only_if_alike: bool = False) -> Docume
     """Changes `tei`. `only_if_alike` is for a PDF that it may not have been made from."""
     try:
         built_in = read_pdf(pdf)
-    except ReadError:
+    except ReadError as error:
+        if isinstance(error, Unusable) and not only_if_alike:
+            raise
         return tei
     if only_if_alike and not _are_alike(tei, built_in):
         return tei
@@ -27,7 +30,10 @@ def improved(tei: Document, pdf: Path, *, only_if_alike: bool = False) -> Docume
     if not tei.arxiv_id:  # Grobid often misses the stamp in the margin
         tei.arxiv_id, tei.version = built_in.arxiv_id, built_in.version
     tei.title = tei.title or built_in.title
-    tei.year = tei.year or built_in.year
+    if not tei.year:
+        tei.year, tei.year_inferred = built_in.year, built_in.year_inferred
+    if not tei.venue:
+        tei.venue, tei.in_journal = built_in.venue, built_in.in_journal
     tei.doi = tei.doi or built_in.doi
     return tei
 
@@ -54,6 +60,8 @@ def _best_tables(tei: Document, built_in: Document) -> list[Table]:
     for number in ours | theirs:
         own, other = ours.get(number, []), theirs.get(number, [])
         chosen += other if not own or _is_cut_better(other, own) else own
+    # One that neither reader could cut stays, so that the user is told of it.
+    chosen += [table for table in tei.tables if table.number not in {"", *ours, *theirs}]
     return [replace(table, table_id=f"t{index}") for index, table in enumerate(chosen, 1)]
 
 

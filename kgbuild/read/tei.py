@@ -9,7 +9,7 @@ from lxml import etree
 
 from kgbuild.document import Document, Reference, Section, Table
 from kgbuild.errors import ReadError
-from kgbuild.read.cells import Content, place, span, tidy
+from kgbuild.read.cells import Content, naming_table, place, span, tidy
 from kgbuild.read.decoding import read_paper
 from kgbuild.read.references import arxiv_year, find_arxiv_id, find_doi
 
@@ -41,10 +41,17 @@ def parse_tei(data: bytes) -> Document:
         sections=list(_sections(root)),
         references=[_reference(entry) for entry in entries],
     )
-    for figure in root.iterfind("text//figure[@type='table']"):
-        table = _table(figure, f"t{len(document.tables) + 1}")
-        if table.cells or table.number:
-            document.tables.append(table)
+    if source is not None and source.find("analytic/title") is not None:
+        document.venue = _text(source.find("monogr/title")) or None
+        document.in_journal = source.find("monogr/title[@level='j']") is not None
+    figures = list(root.iterfind("text//figure"))
+    numbers = {_number(figure) for figure in figures if figure.get("type") == "table"}
+    for figure in figures:
+        # Grobid takes some tables for figures, and then gives only their caption.
+        if figure.get("type") == "table" or _table_number(figure) not in {"", *numbers}:
+            table = _table(figure, f"t{len(document.tables) + 1}")
+            if table.cells or table.number:
+                document.tables.append(table)
     if not document.sections and not document.tables:
         raise ReadError("the TEI holds no text")
     return document
@@ -117,14 +124,26 @@ def _table(figure: Element, table_id: str) -> Table:
         ]
         for row in figure.iterfind("table/row")
     ]
-    named = re.match(r"(?i)tab(?:le|\.) ?([A-Z]?\.?\d+|[IVX]+)\b", _text(figure.find("head")))
+    with naming_table(_number(figure)):
+        cells = place(rows)[0]
     return Table(
         table_id,
-        place(rows)[0],
-        number=named[1] if named else _text(figure.find("label")).strip(" .:"),
+        cells,
+        number=_number(figure),
         caption=_text(figure.find("figDesc")),
         notes=_text(figure.find("note")),
     )
+
+
+def _number(figure: Element) -> str:
+    return _table_number(figure) or _text(figure.find("label")).strip(" .:")
+
+
+def _table_number(figure: Element) -> str:
+    """The number, if the figure calls itself a table."""
+    heading = _text(figure.find("head")) or _text(figure.find("figDesc"))
+    named = re.match(r"(?i)tab(?:le|\.) ?([A-Z]?\.?\d+|[IVX]+)\b", heading)
+    return named[1] if named else ""
 
 
 def _reference(entry: Element) -> Reference:

@@ -15,6 +15,11 @@ _COMMAND = re.compile(
     rb"\*?\s{0,9}(?:\[[^\]]{0,500}\])?\s{0,9}"
     rb"(?:\{((?:[^{}]|\{[^{}]{0,200}\}){0,400}+)\}?(?:\{([^{}]{0,200})\})?|([\w./-]{1,200}))"
 )
+_WRAPPED = re.compile(
+    rb"\\include(?:pdf\s{0,9}(?:\[[^\]]{0,500}\])?"
+    rb"|graphics\*?\s{0,9}\[[^\]]{0,500}page ?=[^\]]{0,500}\])"
+    rb"\s{0,9}\{([^{}]{1,200})\}"
+)
 _SIDE_TITLE = re.compile(
     r"formatting (instructions|guidelines)|author (guidelines|response)|template (paper|for)\b"
     r"|(instructions|guidelines) for .{0,40}(proceedings|submission|authors)|bare demo"
@@ -32,6 +37,7 @@ class TexFile:
     has_abstract: bool
     has_body: bool
     mentions: frozenset[str]  # the lower-case stems of the files and folders that it refers to
+    wraps: tuple[str, ...]  # the PDFs whose pages it takes in, as it names them
 
     @property
     def has_front_matter(self) -> bool:
@@ -62,7 +68,8 @@ def scan(path: Path) -> TexFile:
     except OSError:
         content = b""  # the reader reports the cause
     arguments: dict[str, list[str]] = {}
-    for command, *parts in _COMMAND.findall(_COMMENT.sub(b"", content)):
+    content = _COMMENT.sub(b"", content)
+    for command, *parts in _COMMAND.findall(content):
         argument = b"/".join(filter(None, parts)).decode(errors="replace")
         arguments.setdefault(command.decode(), []).append(argument)
 
@@ -76,6 +83,7 @@ def scan(path: Path) -> TexFile:
         title=" ".join(re.findall(r"\w+", titles[0].lower())) if titles else "",
         has_abstract="abstract" in environments,
         has_body=bool(headings) or any(name.startswith("tabu") for name in environments),
+        wraps=tuple(name.decode(errors="replace") for name in _WRAPPED.findall(content)),
         mentions=frozenset(
             stem_of(name)
             for values in arguments.values()

@@ -41,6 +41,9 @@ def profile_of(document: Document, sha256: str, format: str | None) -> Profile:
         numbers=_hashes(islice(numbers, _MOST_NUMBERS)),
         has_tables=any(table.cells for table in document.tables),
         length=sum(len(section.text) for section in document.sections),
+        year_inferred=document.year_inferred and not arxiv_id,
+        venue=document.venue,
+        in_journal=document.in_journal,
     )
 
 
@@ -127,7 +130,7 @@ def best_first(copies: Sequence[Copy]) -> list[Copy]:
             profile.version or newest,
             _FORMATS.index(profile.format) if profile.format in _FORMATS else -1,
             profile.version is not None,
-            profile.year or 0,
+            0 if profile.year_inferred else profile.year or 0,
             profile.length,
             profile.sha256,
             profile.arxiv_id is not None,

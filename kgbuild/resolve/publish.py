@@ -63,7 +63,7 @@ def _paper_row(
         paper_id=paper_id,
         title=_first(profile.title for profile in profiles),
         authors=", ".join(authors) or None,
-        year=_first(profile.year for profile in profiles),
+        year=_first(each.year for each in sorted(profiles, key=lambda each: each.year_inferred)),
         arxiv_id=_first(profile.arxiv_id for profile in profiles),
         doi=_first(profile.doi for profile in profiles),
         version=profiles[0].version,

@@ -58,6 +58,11 @@ def chosen_copy(connection: sqlite3.Connection, paper_id: str) -> Copy | None:
     return Copy(row[0], paper_id, _unpack_profile(row[1])) if row else None
 
 
+def profiles_of(connection: sqlite3.Connection, paper_id: str) -> list[Profile]:
+    rows = connection.execute("SELECT profile FROM copies WHERE paper_id = ?", [paper_id])
+    return [_unpack_profile(profile) for (profile,) in rows]
+
+
 def find_copies(store: Store, key: Key, value: str | None) -> list[Copy]:
     if value is None:
         return []

@@ -57,6 +57,9 @@ class Profile(Struct, frozen=True):
     numbers: frozenset[int]  # hashes of the first scores in its tables
     has_tables: bool
     length: int  # of the text
+    year_inferred: bool = False
+    venue: str | None = None
+    in_journal: bool = False
 
 
 class Copy(Struct, frozen=True):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kgbuild.document import Cell, Table
-from kgbuild.read.cells import Content, holds_scores, is_grid, place, span
+from kgbuild.read.cells import Content, check_size, holds_scores, is_grid, naming_table, place, span
 from kgbuild.read.html.text import Element, Writer, classes, find_all, line
 
 _NUMBER = re.compile(r"(?i)tab(?:le|\.)\s*([\w.]*\w)")
@@ -15,10 +15,11 @@ def read_tables(article: Element) -> Iterator[tuple[Table, Element]]:
     tabulars = list(_tabulars(article))
     captions = _captions(article, tabulars)
     for tabular in tabulars:
-        cells, rules = _cells(tabular)
         own = captions.get(tabular, [])
         tags = (line(tag) for caption in own for tag in find_all(caption, "ltx_tag"))
         number = next((found[1] for tag in tags if (found := _NUMBER.match(tag))), "")
+        with naming_table(number):
+            cells, rules = _cells(tabular)
         if (cells and number) or (holds_scores(cells) if own else is_grid(cells)):
             caption = " ".join(line(caption, skip=("ltx_tag",)) for caption in own).strip()
             notes = " ".join(
@@ -75,6 +76,7 @@ def _captions(article: Element, tabulars: list[Element]) -> dict[Element, list[E
 
 def _cells(tabular: Element) -> tuple[list[Cell], tuple[int, ...]]:
     elements = [[cell for cell in row if "ltx_td" in classes(cell)] for row in _rows(tabular)]
+    check_size(len(elements), max(map(len, elements), default=0))
     rows = [[_content(cell) for cell in row] for row in elements]
     widths = [sum(cell.col_span for cell in row) for row in rows]
     width = max(widths, default=0)

@@ -5,16 +5,20 @@ from pathlib import Path
 
 from kgbuild.document import Document, Section, Table
 from kgbuild.errors import ReadError
-from kgbuild.read.cells import holds_scores, is_grid
+from kgbuild.read.cells import holds_scores, is_grid, naming_table
 from kgbuild.read.latex.authors import read_authors
 from kgbuild.read.latex.bibliography import read_references
 from kgbuild.read.latex.expand import Expander
 from kgbuild.read.latex.outline import Outline, Part
-from kgbuild.read.latex.tabular import read_tabular
+from kgbuild.read.latex.tabular import read_tabular, shorten_oversize
 from kgbuild.read.latex.text import Context, Writer, line
 from kgbuild.read.latex.tree import parse
 
 _APPENDIX = re.compile(r"(?i)appendi(x|ces)\b|supplementa(ry|l)\b")
+
+
+class NoText(ReadError):
+    """The LaTeX prints nothing itself, though it may wrap a PDF."""
 
 
 def read_latex(main: Path, root: Path) -> Document:
@@ -26,7 +30,9 @@ def read_latex(main: Path, root: Path) -> Document:
 
 
 def _read(expander: Expander) -> Document:
-    tree = parse(expander.expand_main())
+    tokens = expander.expand_main()
+    shorten_oversize(tokens)
+    tree = parse(tokens)
     outline = Outline(tree)
     references = read_references(outline, tree, expander)
     context = Context(outline.labels, {reference.key: reference for reference in references})
@@ -35,13 +41,15 @@ def _read(expander: Expander) -> Document:
     sections, indexes = _sections(outline, context)
     tables = _tables(outline, context, indexes)
     if not sections and not tables:
-        raise ReadError("the LaTeX holds no text")
+        raise NoText("the LaTeX holds no text")
     titles = (line(nodes, context, keep_marks=False) for nodes in outline.titles)
     year = re.search(r"\b(?:19|20)\d\d\b", line(outline.date, context))
     notices = expander.notices + [
         f"Table {number} was not read; it is a picture or comes from a data file"
         for number in outline.unread_tables
     ]
+    if "\\includepdf" in tokens:
+        notices.append("the pages that it takes in with \\includepdf were not read")
     return Document(
         title=next(filter(None, titles), None),
         authors=read_authors(outline.authors),
@@ -80,7 +88,9 @@ def _tables(outline: Outline, context: Context, indexes: dict[Part, int]) -> lis
     tables: list[Table] = []
     for tabular, part in outline.tabulars:
         context.number_options = tabular.number_options
-        cells, rules, footnotes = read_tabular(tabular.node, context, outline.column_types)
+        number = tabular.caption.number if tabular.caption and not tabular.in_figure else ""
+        with naming_table(number):
+            cells, rules, footnotes = read_tabular(tabular.node, context, outline.column_types)
         is_front_matter = part is outline.parts[0] and len(outline.parts) > 1
         if tabular.in_figure:
             is_table = holds_scores(cells)
@@ -95,7 +105,7 @@ def _tables(outline: Outline, context: Context, indexes: dict[Part, int]) -> lis
             Table(
                 table_id=f"t{len(tables) + 1}",
                 cells=cells,
-                number=tabular.caption.number if tabular.caption and not tabular.in_figure else "",
+                number=number,
                 caption=" ".join(line(caption.body, context) for caption in captions).strip(),
                 notes=" ".join([notes, *footnotes]).strip(),
                 rules=rules,

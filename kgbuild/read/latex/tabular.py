@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from kgbuild.document import Cell
-from kgbuild.read.cells import MAX_COLUMNS, Content, place, tidy
+from kgbuild.read.cells import MAX_COLUMNS, MAX_POSITIONS, Content, check_size, place, tidy
 from kgbuild.read.latex import commands
 from kgbuild.read.latex.numbers import as_printed
 from kgbuild.read.latex.text import Context, Writer, line
@@ -25,6 +25,28 @@ class _Column:
     @property
     def hidden(self) -> bool:
         return "\\setbox" in self.before or "\\begin lrbox" in self.before
+
+
+def shorten_oversize(tokens: Tokens) -> None:
+    """Leave of a table with too many cells one row that is too wide.
+
+    That is refused by its number just the same, without the seconds that parsing it all takes.
+    """
+    if len(tokens) < MAX_POSITIONS:
+        return
+    opened: list[list[int]] = []  # where the first cell ends, and how many cells follow
+    for index, token in enumerate(tokens):
+        if token == "&" or token in commands.ROW_ENDS:
+            if opened:
+                opened[-1][0] = opened[-1][0] or index
+                opened[-1][1] += 1
+        elif token.startswith("\\begin ") and token[7:] in commands.TABULARS:
+            opened.append([0, 0])
+        elif opened and token.startswith("\\end ") and token[5:] in commands.TABULARS:
+            start, cells = opened.pop()
+            if cells > MAX_POSITIONS:
+                tokens[start:index] = ["&"] * 3 * MAX_COLUMNS
+                return
 
 
 def split_rows(tabular: Node) -> list[list[Nodes]]:
@@ -54,6 +76,7 @@ def read_tabular(
     columns = _columns(specification or [], types)
     source = split_rows(tabular)
     width = max(map(len, source))
+    check_size(len(source), width - sum(bool(each.joint or each.hidden) for each in columns))
     rows, ruled, footnotes = [], [], []
     for index, cells in enumerate(source):
         if _has_rule(cells[0], width):

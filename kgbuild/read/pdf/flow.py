@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from kgbuild.read.pdf.geometry import Page, Rect, bounds
 from kgbuild.read.pdf.lines import Line
+from kgbuild.read.pdf.spacing import close_letter_spacing
 
 _DIGITS = re.compile(r"\d+")
 _PAGE_NUMBER = re.compile(
@@ -85,7 +86,9 @@ def _line_numbers(lines: list[Line]) -> set[Line]:
     return outside if len(outside) >= 10 else set()
 
 
-def page_flow(page: Page, lines: Sequence[Line], body_size: float) -> list[FlowLine]:
+def page_flow(
+    page: Page, lines: Sequence[Line], body_size: float, *, is_first: bool
+) -> list[FlowLine]:
     """The lines that are running text, in reading order."""
     # The labels of a plot must not decide which way up the page is read.
     lines = [line for line in lines if line.size > 0.62 * body_size and not line.included]
@@ -123,9 +126,11 @@ def page_flow(page: Page, lines: Sequence[Line], body_size: float) -> list[FlowL
         for side, own in columns.items()
         for line in _footnotes(own, edges[side][0], rules, body_size, paper)
     }
-    if page.number == 1:
+    if is_first:
         notes.update(line for own in columns.values() for line in _imprint(own, body_size, paper))
     ordered = _in_reading_order([line for line in text if line not in notes], gutter)
+    for line in ordered:
+        close_letter_spacing(line)
     return [FlowLine(line, page, *edges[_side(line, gutter)]) for line in ordered]
 
 

@@ -1,40 +1,22 @@
-"""Title, authors, year and identifiers from a paper's first page."""
+"""Title, authors, year, venue and identifiers from a paper's first page."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from kgbuild.document import Document, Reference
+from kgbuild.document import Document
 from kgbuild.read.cells import tidy
+from kgbuild.read.pdf.authors import read_authors
 from kgbuild.read.pdf.geometry import Page
+from kgbuild.read.pdf.imprint import printed_venue, printed_year
 from kgbuild.read.pdf.lines import Hyphenation, Line, line_of
 from kgbuild.read.pdf.sections import Outline
 from kgbuild.read.references import arxiv_year, find_arxiv_id, find_doi
 
 _STAMP = re.compile(r"arXiv:\S+?(?:v(\d{1,3}))? +(?:\[[\w.-]+\] +)?\d{1,2} [A-Z][a-z]{2} \d{4}")
 _OWN_DOI = re.compile(r"(?:doi|digital object identifier)\b.{0,12}10\.\d{4}", re.IGNORECASE)
-_DATED = re.compile(
-    r"(?:©|\(c\)|copyright|publish|proceedings|conference|accepted|available online"
-    r"|\bvol\b|\bpp\.)"
-    r".{0,160}?\b((?:19[6-9]|20[0-4])\d)\b",
-    re.IGNORECASE,
-)
-_VENUE_YEAR = re.compile(  # "TAG ’19, June 3", "Proceedings of ... (TAG-19)"
-    r"(?:^[A-Z][A-Za-z]{1,9} ?[’'](?=\d\d,)|Proceedings .{0,160}\([A-Z]{2,10}-(?=\d\d\)))(\d\d)"
-)
 # Many papers share a template's placeholder or a book's DOI; Zenodo's name code and data.
 _NOT_ITS_DOI = re.compile(r"nnnn|xxxx|1122445|1234567|/0{4}|zenodo|\.doi$|/123_4|/97[89][\d-]+$")
-_DATE = re.compile(r"(?:\d{1,2} )?[A-Z][a-z]{2,8}\.?(?: \d{1,2})?,? ((?:19|20)\d\d)")
-_NOT_A_NAME = re.compile(
-    r"univ|institut|research|\blabs?\b|laborator|department|dept\b|school|college|cent(?:er|re)\b"
-    r"|\binc\b|\bltd\b|corporat|academy|faculty|science|technolog|engineering|\bgroup\b|\bteam\b"
-    r"|google|microsoft|facebook|deepmind|\bai\b|abstract|author|equal"
-    r"|intelligence|learning|comput|\bstreet\b|\broad\b|\bnew york\b|united|\btech\b|anonymous",
-    re.IGNORECASE,
-)
-_NAME_WORD = re.compile(r"[^\W\d_a-z][^\W\d_]*(?:[-'’.][^\W\d_]*)*|v[ao]n|de[rnl]?|d[aiu]|l[ae]")
-_GRADE = re.compile(r"\b(?:IEEE|Member|Fellow)\b")
 _DASHES = ("– ", "— ", "- ")
-_SEPARATOR = re.compile(r"[,;·•&|]|\band\b|\bAND\b")
 
 
 def read_front(
@@ -49,35 +31,29 @@ def read_front(
     front_matter = [item.line for item in outline.front_matter if item.page is page]
     running_text = {item.line for item in outline.running_text if item.line.size > 0.88 * body_size}
     document = Document()
-    title = _title_lines(page, front_matter, lines) or _title_lines(page, lines, lines)
+    title = title_lines(page, front_matter, lines) or title_lines(page, lines, lines)
     document.title = _title_text(title, metadata, hyphenation) or None
     if title:
-        document.authors = _authors([line for line in front_matter if line.top > title[-1].base])
+        document.authors = read_authors(
+            [line for line in front_matter if line.top > title[-1].base]
+        )
 
     # What the running text or a footnote cites is some other paper.
-    asides = [line.text for line in lines if line not in running_text]
-    if stamp := next(filter(None, map(_STAMP.match, asides)), None):
-        document.arxiv_id = find_arxiv_id(stamp[0])
-        document.version = int(stamp[1]) if stamp[1] else None
+    read_stamp(document, (line for line in lines if line not in running_text))
     document.doi = _doi(lines, running_text)
-    imprint = [line.text for line in lines if line not in running_text and line not in title]
-    document.year = arxiv_year(document.arxiv_id) or _printed_year(imprint, front_matter)
+    imprint = [line for line in lines if line not in running_text and line not in title]
+    document.year = arxiv_year(document.arxiv_id) or printed_year(
+        [line.text for line in imprint], [line.text for line in front_matter]
+    )
+    document.venue, document.in_journal = printed_venue(imprint, hyphenation)
     return document
 
 
-def _printed_year(imprint: Sequence[str], front_matter: Sequence[Line]) -> int | None:
-    if venue := next(filter(None, map(_VENUE_YEAR.match, imprint)), None):
-        return int(venue[1]) + (1900 if int(venue[1]) > 60 else 2000)
-    dates = (_DATE.fullmatch(line.text) for line in front_matter)
-    dated = _DATED.search(" ".join(imprint)) or next(filter(None, dates), None)
-    return int(dated[1]) if dated else None
-
-
-def year_typeset(metadata: dict[str, str], references: Sequence[Reference]) -> int | None:
-    """The file's own year if the references reach up to it. Else it may be a later copy's."""
-    created = re.match(r"(?:D:)?([0-9]{4})", metadata.get("CreationDate", ""))
-    year = int(created[1]) if created else 0
-    return year if any(reference.year in (year - 1, year) for reference in references) else None
+def read_stamp(document: Document, lines: Iterable[Line]) -> None:
+    """Take the ID and version from what arXiv prints in the margin."""
+    if stamp := next(filter(None, (_STAMP.match(line.text) for line in lines)), None):
+        document.arxiv_id = find_arxiv_id(stamp[0])
+        document.version = int(stamp[1]) if stamp[1] else None
 
 
 def _title_text(lines: Sequence[Line], metadata: dict[str, str], hyphenation: Hyphenation) -> str:
@@ -88,7 +64,7 @@ def _title_text(lines: Sequence[Line], metadata: dict[str, str], hyphenation: Hy
     title = hyphenation.join(texts)
     # The file's own title is often a template's. Where it agrees, it has the true letter case.
     stated = tidy(metadata.get("Title", ""))
-    agrees = _letters(stated) == _letters(title) and not set(stated) & set("\\${}")
+    agrees = letters_of(stated) == letters_of(title) and not set(stated) & set("\\${}")
     return stated if title and agrees and not stated.isupper() else title
 
 
@@ -106,7 +82,7 @@ def _doi(lines: Sequence[Line], running_text: set[Line]) -> str | None:
     return None
 
 
-def _title_lines(page: Page, lines: Sequence[Line], all_lines: Sequence[Line]) -> list[Line]:
+def title_lines(page: Page, lines: Sequence[Line], all_lines: Sequence[Line]) -> list[Line]:
     """The largest text in the upper part of the page, with its subtitle."""
     upper = [
         line
@@ -164,45 +140,5 @@ def _without_marks(line: Line) -> str:
     return line_of(words).text.rstrip("*†‡⋆✩☆ ")
 
 
-def _authors(lines: Sequence[Line]) -> list[str]:
-    """The names in the size of the first one. Addresses are smaller, or give themselves away."""
-    found: list[tuple[Line, list[str]]] = []
-    for line in sorted(lines, key=lambda line: (round(line.base / 4), line.left)):
-        pieces = [piece for piece in _pieces(line) if "@" not in piece and not _GRADE.search(piece)]
-        names = [piece for piece in pieces if _is_name(piece)]
-        is_address = any(map(_NOT_A_NAME.search, pieces)) or 2 * len(names) <= len(pieces)
-        if not names or (is_address and (found or pieces[0] not in names)):
-            continue
-        first = found[0][0] if found else line
-        if abs(line.size - first.size) < 0.3 and line.words[0].bold == first.words[0].bold:
-            found.append((line, names))
-    names = [name.title() if name.isupper() else name for _, own in found for name in own]
-    return list(dict.fromkeys(names))
-
-
-def _pieces(line: Line) -> list[str]:
-    """The line cut at wide gaps, raised marks and separators."""
-    runs, start = [], 0
-    for index, word in enumerate(line.words):
-        if line.is_raised(word):
-            runs.append(line.words[start:index])
-            start = index + 1
-        elif index and word.left - line.words[index - 1].right > 0.55 * line.size:
-            runs.append(line.words[start:index])
-            start = index
-    text = ",".join(line_of(run).text for run in [*runs, line.words[start:]] if run)
-    pieces = (piece.strip(" *†‡§¶⋆0123456789") for piece in _SEPARATOR.split(text))
-    return [piece for piece in pieces if piece]
-
-
-def _is_name(text: str) -> bool:
-    words = text.split()
-    return (
-        2 <= len(words) <= 4
-        and all(_NAME_WORD.fullmatch(word) for word in words)
-        and not _NOT_A_NAME.search(text)
-    )
-
-
-def _letters(text: str) -> str:
+def letters_of(text: str) -> str:
     return "".join(filter(str.isalnum, text.lower()))

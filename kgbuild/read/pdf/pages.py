@@ -3,6 +3,7 @@
 import re
 import threading
 from contextlib import closing
+from itertools import compress
 from pathlib import Path
 
 import pypdfium2
@@ -11,6 +12,7 @@ from kgbuild.errors import ReadError
 from kgbuild.read.decoding import read_paper
 from kgbuild.read.pdf.drawings import read_drawings
 from kgbuild.read.pdf.geometry import Page
+from kgbuild.read.pdf.legibility import is_garbled
 from kgbuild.read.pdf.words import read_words
 
 MAX_BYTES = 500_000_000
@@ -21,6 +23,11 @@ MAX_PAGE_CHARACTERS = 100_000
 _MIN_CHARACTERS_A_PAGE = 100
 _TABLE_LABEL = re.compile(r"T ?(?:ab|AB)")
 _PDFIUM = threading.Lock()  # PDFium is not thread-safe
+_WRONG_FONTS = "the PDF's fonts do not say which letters they draw; run OCR (ocrmypdf --force-ocr)"
+
+
+class Unusable(ReadError):
+    """A PDF from which another reader would take text too, but not one paper's."""
 
 
 def read_pages(path: Path) -> tuple[list[Page], dict[str, str]]:
@@ -94,9 +101,22 @@ def _read_metadata(pdf: pypdfium2.PdfDocument) -> dict[str, str]:
 
 def scan_notices(pages: list[Page]) -> list[str]:
     """Names the pages that are one picture each, as in a scan behind a typed cover."""
-    scanned = [str(page.number) for page in pages if _is_scan(page)]
-    listed = ", ".join(scanned[:10]) + ", …" * (len(scanned) > 10)
-    return [f"pages with no text, which may be scans to run OCR on: {listed}"] if scanned else []
+    scanned = [page for page in pages if _is_scan(page)]
+    return _naming("pages with no text, which may be scans to run OCR on", scanned)
+
+
+def check_fonts(pages: list[Page]) -> list[str]:
+    """Refuses a PDF that is mostly gibberish, and names the pages of one that is so in part."""
+    verdicts = [is_garbled(page) for page in pages]
+    if verdicts.count(True) > verdicts.count(False):
+        raise Unusable(_WRONG_FONTS)
+    garbled = list(compress(pages, verdicts))
+    return _naming("pages whose fonts may name the wrong letters, to run OCR on", garbled)
+
+
+def _naming(what: str, pages: list[Page]) -> list[str]:
+    listed = ", ".join(str(page.number) for page in pages[:10]) + ", …" * (len(pages) > 10)
+    return [f"{what}: {listed}"] if pages else []
 
 
 def _is_scan(page: Page) -> bool:
@@ -112,4 +132,4 @@ def _check_text(pages: list[Page]) -> None:
         raise ReadError("the PDF has no text: it is a scan or blank; run OCR first (ocrmypdf)")
     sample = text[:: len(text) // 2000 + 1]
     if sum(map(str.isalnum, sample)) < 0.4 * len(sample):
-        raise ReadError("the PDF's fonts do not say which letters they draw; run OCR (ocrmypdf)")
+        raise Unusable(_WRONG_FONTS)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from kgbuild.document import Cell, Table
 from kgbuild.read.pdf.citations import Citations
+from kgbuild.read.pdf.geometry import Rect, bounds
 from kgbuild.read.pdf.lines import Hyphenation
 from kgbuild.read.pdf.tables.cell_text import read_cell
 from kgbuild.read.pdf.tables.finder import TOP_OF_PAGE, FoundTable
@@ -75,16 +76,27 @@ def _continues(previous: FoundTable, part: FoundTable) -> bool:
     if part.page.number != previous.page.number + 1 or part.grid.width != previous.grid.width:
         return False
     if part.caption:
-        says_so = _CONTINUED.search(" ".join(part.caption.texts()))
-        return bool(says_so) and (
-            not previous.caption or previous.caption.number == part.caption.number
-        )
+        text = " ".join(part.caption.texts())
+        if not previous.caption:
+            return bool(_CONTINUED.search(text))
+        # A sub-table repeats its caption too, but adds one of its own.
+        is_repeated = " ".join(previous.caption.texts()).startswith(text) and not part.subcaption
+        goes_on = bool(_CONTINUED.search(text)) or is_repeated
+        return goes_on and previous.caption.number == part.caption.number
     return (
         previous.runs_off_page
         and not part.angle
         and part.area.top < TOP_OF_PAGE * part.page.height
-        and abs(part.area.width - previous.area.width) < 0.25 * part.area.width
+        and (
+            _are_as_wide(part.area, previous.area)
+            # Rules widen the first part, and the rest may have none.
+            or _are_as_wide(bounds(part.grid.slots), bounds(previous.grid.slots))
+        )
     )
+
+
+def _are_as_wide(rect: Rect, other: Rect) -> bool:
+    return abs(rect.width - other.width) < 0.25 * rect.width
 
 
 def _append(table: Table, part: FoundTable, cells: list[Cell]) -> None:
