@@ -77,16 +77,18 @@ def _continues(previous: FoundTable, part: FoundTable) -> bool:
         return False
     if part.caption:
         text = " ".join(part.caption.texts())
-        if not previous.caption:
-            return bool(_CONTINUED.search(text))
+        if previous.caption and previous.caption.number != part.caption.number:
+            return False
+        if _CONTINUED.search(text):
+            return True
+        is_repeated = previous.caption and " ".join(previous.caption.texts()).startswith(text)
         # A sub-table repeats its caption too, but adds one of its own.
-        is_repeated = " ".join(previous.caption.texts()).startswith(text) and not part.subcaption
-        goes_on = bool(_CONTINUED.search(text)) or is_repeated
-        return goes_on and previous.caption.number == part.caption.number
+        if not is_repeated or part.subcaption:
+            return False
     return (
         previous.runs_off_page
         and not part.angle
-        and part.area.top < TOP_OF_PAGE * part.page.height
+        and min(part.area.top, (part.caption or part.area).top) < TOP_OF_PAGE * part.page.height
         and (
             _are_as_wide(part.area, previous.area)
             # Rules widen the first part, and the rest may have none.
