@@ -21,7 +21,7 @@ from kgbuild.document import Cell, Document, Reference, Section, Table
 from kgbuild.extraction import Entity, Extraction, Mention, Relation
 from kgbuild.link.catalog import Catalog
 from kgbuild.resolve import Linker, refresh, save_paper
-from kgbuild.result import Name, Reading, Result
+from kgbuild.result import Link, Name, Reading, Result
 from kgbuild.store import ReadPaper, Source, Store
 from kgbuild.store.records import Linked
 
@@ -188,9 +188,9 @@ def fill_table(
                 method=score.method,
                 split="test",
                 higher_is_better=True,
-                linked=True,
+                links=(Link(benchmark.task.name, benchmark.dataset.name, metric.name, 0.9),),
                 headline=kind == "own",
-                confidence=round(chance.uniform(0.4, 1), 3),
+                confidence=round(chance.uniform(0.8, 1), 3),
             )
 
 

@@ -3,7 +3,8 @@
     python benchmarks/reading.py $DATA/sota/dev [--papers 600]
 
 Only labels of three or more digits that stand in a table cell count, since a shorter number is in
-many cells by chance. The model is not run. The cost is compared with that of parsing the LaTeX.
+many cells by chance.
+Only the table model is run. The cost is compared with that of parsing the LaTeX.
 """
 
 import argparse
@@ -14,11 +15,10 @@ from pathlib import Path
 from kgbuild.errors import ReadError
 from kgbuild.extraction import Extraction
 from kgbuild.link.catalog import Catalog
+from kgbuild.numbers import parse_numbers
 from kgbuild.read.latex import read_latex
 from kgbuild.results import read_results
-from kgbuild.results.numbers import parse_numbers
-from kgbuild.training.roles import telling_values
-from kgbuild.training.sota import paper_folders
+from kgbuild.training.sota import paper_folders, read_labels
 
 
 def main() -> None:
@@ -43,7 +43,11 @@ def main() -> None:
         reading += time.process_time() - parsed
         cells = (cell for table in document.tables for cell in table.cells)
         printed = {number.value for cell in cells for number in parse_numbers(cell.text)}
-        labels = telling_values(folder) & printed
+        labels = {
+            x.value
+            for x in read_labels(folder)
+            if len(str(x.value).replace(".", "").strip("0")) > 2
+        } & printed
         own = [r for r in readings if r.role == "own"]
         counts.update(
             papers=1,

@@ -1,6 +1,6 @@
 """Run every benchmark and scorer whose figure the docs state. It takes about an hour and a half.
 
-DATA holds papers/, sota/ and corpora/, as docs/speed.md describes. The scorers are looked for in
+DATA holds papers/, tables/, sota/ and corpora/, as docs/speed.md describes. The scorers are looked for in
 score/ beside it. The archives and the peers' environment go to build/bench. A step that fails,
 or misses a required figure, is named at the end and does not stop the others.
 """
@@ -72,10 +72,8 @@ def unpack(archive, folder):
 
 def accuracy(data, scorers, pdfs, trees, dev):
     from_latex, from_pdf = ingest(dev), ingest(pdfs)
-    without_model = WORK / "graphs" / "without-model.db"
-    python(HERE / "without_model.py", from_latex, without_model)
-    for graph in (from_latex, without_model):
-        python(scorers / "results.py", dev, graph)
+    python(HERE / "boards.py", data / "tables", scorers)
+    python(scorers / "results.py", dev, from_latex)
     for graph in (from_latex, from_pdf):
         python(scorers / "results.py", dev, graph, "--only", pdfs)
     python(scorers / "tables.py", data / "papers" / "table-rows.jsonl", from_pdf)

@@ -1,4 +1,4 @@
-"""What the document-level model finds in one paper. Later stages use it without importing torch.
+"""What the models find in one paper. Later stages use it without importing torch.
 
 These types are stored in the database, so a new field needs a default.
 """
@@ -6,6 +6,8 @@ These types are stored in the database, so a new field needs a default.
 from typing import Literal
 
 from msgspec import Struct
+
+from kgbuild.legend import Legend
 
 EntityType = Literal["task", "dataset", "metric", "method"]
 ENTITY_TYPES: tuple[EntityType, ...] = ("task", "dataset", "metric", "method")
@@ -45,3 +47,4 @@ class Extraction(Struct):
     mentions: list[Mention] = []
     entities: list[Entity] = []
     relations: list[Relation] = []
+    legends: list[Legend] | None = None  # None until the table model has read the paper

@@ -14,6 +14,7 @@ from safetensors import safe_open
 from safetensors.numpy import save
 
 Features = Mapping[str, float]
+Columns = Mapping[str, NDArray[Any]]  # each feature of many rows
 Row = dict[str, float]  # features that are still being filled in
 
 _ROWS_AT_ONCE = 2048  # bounds the rows-by-trees arrays
@@ -23,6 +24,10 @@ def feature_matrix(rows: Sequence[Features], names: Sequence[str]) -> NDArray[np
     """One column per name. A feature that a row lacks is 0."""
     values = [[row.get(name, 0.0) for name in names] for row in rows]
     return np.array(values, dtype=np.float32).reshape(len(rows), len(names))
+
+
+def column_matrix(columns: Columns, names: Sequence[str]) -> NDArray[np.float32]:
+    return np.stack([columns[name] for name in names], axis=1, dtype=np.float32)
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,12 @@ class Forest:
     value: NDArray[np.float32]  # (nodes,) a leaf's share of the log-odds
 
     def probabilities(self, rows: Sequence[Features]) -> NDArray[np.float64]:
-        matrix = feature_matrix(rows, self.names)
+        return self._probabilities(feature_matrix(rows, self.names))
+
+    def of_columns(self, columns: Columns) -> NDArray[np.float64]:
+        return self._probabilities(column_matrix(columns, self.names))
+
+    def _probabilities(self, matrix: NDArray[np.float32]) -> NDArray[np.float64]:
         blocks = np.split(matrix, range(_ROWS_AT_ONCE, len(matrix), _ROWS_AT_ONCE))
         log_odds = np.concatenate([self._log_odds(block) for block in blocks])
         return np.asarray(1 / (1 + np.exp(-log_odds)))

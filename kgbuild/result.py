@@ -1,6 +1,6 @@
-"""A result as the paper prints it (`Reading`), and as the catalog names it (`Result`)."""
+"""A result as the paper prints it (`Reading`), and in the usual names (`Result`)."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -9,6 +9,20 @@ from kgbuild.extraction import EntityType
 
 Role = Literal["own", "quoted", "reproduced", "imported"]
 Split = Literal["test", "dev", "train"]
+
+# The least confidence for a ranking. docs/results.md says how it was chosen.
+RANKED = 0.75
+
+
+CONDITIONS = (
+    *("shots", "prompting", "look-back", "evaluation protocol"),
+    *("backbone", "training data", "resolution"),
+)
+
+
+class Condition(NamedTuple):
+    name: str  # one of CONDITIONS, or else what the table calls it
+    value: str
 
 
 class Reading(Struct, kw_only=True):
@@ -25,16 +39,19 @@ class Reading(Struct, kw_only=True):
     method: str | None = None  # "Ours" replaced by its name, "+ CRF" joined to the row it extends
     subset: str | None = None
     split: Split | None = None
-    setting: str | None = None
+    setting: str | None = None  # a readable summary of the conditions
+    conditions: tuple[Condition, ...] = ()
     params: float | None = None  # the model's size, in parameters
-    higher_is_better: bool | None = None  # what the paper shows, by arrows or by bold cells
+    higher_is_better: bool | None = None  # by its arrows, or else by the table model
 
     inferred: tuple[EntityType, ...] = ()  # names taken from the prose, not the table or caption
-    off_benchmark: bool = False  # too far from the paper's scores on its dataset to be one of them
+    sources: dict[str, str] = {}  # for each field, where it was found
+    confidence: float = 0.0  # that its method, dataset, subset and metric are all right
 
     role: Role = "quoted"
-    own_chance: float = 0.0  # that its row is the paper's method, before the wording settles `role`
+    own_chance: float = 0.0  # that it is the paper's own
     ablation: bool = False
+    ablation_chance: float = 0.0
     cited: str | None = None  # key of the reference that the row cites
 
     # Evidence: a cell, or a sentence.
@@ -60,15 +77,25 @@ class Name(Struct, frozen=True):
     pwc_id: str | None = None
 
 
+class Link(Struct, frozen=True, array_like=True):
+    """A leaderboard of Papers with Code, in its own words, that a result belongs on."""
+
+    task: str
+    dataset: str
+    metric: str
+    confidence: float
+
+
 class Result(Struct, kw_only=True):
     reading: Reading
     task: Name | None = None
     dataset: Name | None = None
     metric: Name | None = None
     method: Name | None = None
-    subset: str | None = None  # the reading's, unless the dataset's name already holds it
-    split: Split | None = None  # the reading's, or else the one that its leaderboard names
+    subset: str | None = None
+    split: Split | None = None
     higher_is_better: bool | None = None
-    linked: bool = False  # task, dataset and metric are named as on a PwC leaderboard
+    links: tuple[Link, ...] = ()
     headline: bool = False
     confidence: float = 0.0
+    doubtful: bool = False

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from kgbuild.pipeline.report import Problem
 
+_OUTCOMES = ("results", "doubtful results", "no scores", "not read")
 _COUNTED = {
     "papers": "paper_rows",
     "tables": "paper_tables",
     "results": "result_rows",
+    "doubtful results": "result_rows WHERE doubtful",
     "headline results": "result_rows WHERE headline",
     "boards": "boards WHERE entries > 0",
     "entities": "entity_rows",
@@ -23,6 +25,7 @@ class Status:
     failed: list[Problem]
     skipped: list[Problem]
     unmatched_corrections: dict[int, str]  # what each corrected, by its ID
+    table_outcomes: dict[str, int]
     unfinished: bool  # an ingest is running or was stopped, so boards may lag behind
 
 
@@ -37,6 +40,7 @@ def status(connection: sqlite3.Connection) -> Status:
         "SELECT correction_id, action, paper_id, original FROM corrections"
         " WHERE NOT applies ORDER BY correction_id"
     )
+    outcomes = dict(connection.execute("SELECT outcome, count(*) FROM paper_tables GROUP BY 1"))
     return Status(
         counts={
             name: connection.execute(f"SELECT count(*) FROM {rows}").fetchone()[0]
@@ -48,5 +52,6 @@ def status(connection: sqlite3.Connection) -> Status:
             number: f"{action} in {paper}: {original}"
             for number, action, paper, original in unmatched
         },
+        table_outcomes={name: outcomes[name] for name in _OUTCOMES if name in outcomes},
         unfinished=connection.execute("SELECT 1 FROM pending").fetchone() is not None,
     )

@@ -9,7 +9,7 @@ WITH dated AS (
         CASE WHEN higher_is_better THEN value ELSE -value END AS merit,
         row_number() OVER (PARTITION BY board_id, year ORDER BY rank, result_id) AS place_in_year
     FROM leaderboards
-    WHERE year IS NOT NULL AND split = 'test'
+    WHERE year IS NOT NULL AND rank IS NOT NULL AND split = 'test'
         AND result_id NOT IN (SELECT result_id FROM conflicts WHERE kind = 'original')
         AND instr(replace(lower(dataset), '-', ' '), replace(lower(:dataset), '-', ' '))
         AND instr(lower(coalesce(metric, '')), lower(:metric))

@@ -5,7 +5,7 @@
 
 SELECT rerun.dataset, rerun.subset, rerun.split, rerun.metric, rerun.method,
     own.value AS reported, rerun.value AS reproduced,
-    round((rerun.value - own.value) * iif(own.higher_is_better, 1, -1), 10) AS gap,
+    round((rerun.value - own.value) * (2 * own.higher_is_better - 1), 10) AS gap,
     own.paper_id AS reported_by, rerun.evidence_paper_id AS reproduced_by, rerun.result_id
 FROM leaderboards rerun
 JOIN leaderboards own ON own.board_id = rerun.board_id AND own.method_id = rerun.method_id

@@ -2,7 +2,7 @@
 
 from kgbuild.document import Cell, Document, Reference, Section, Table
 from kgbuild.extraction import Entity, Extraction, Mention, Relation
-from kgbuild.link.fold import fold
+from kgbuild.names.fold import fold
 from kgbuild.resolve import Linker, refresh, save_paper
 from kgbuild.result import Name, Reading, Result
 from kgbuild.store import Store

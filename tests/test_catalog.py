@@ -12,7 +12,7 @@ from kgbuild.link import link_entities
 from kgbuild.link.boards import board_names
 from kgbuild.link.catalog import PACKAGED, Catalog
 from kgbuild.link.entries import Compiled, Entry
-from kgbuild.link.fold import fold
+from kgbuild.names.fold import fold
 from kgbuild.training.catalog import compile_catalog
 
 

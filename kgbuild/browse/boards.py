@@ -6,8 +6,11 @@ from typing import NamedTuple
 
 from kgbuild.browse.wording import data_text, shorten
 from kgbuild.browse.words import tokens
+from kgbuild.names.subsets import AVERAGE
 
 UNNAMED_METRIC = "score"
+_MOST_HORIZONS = 5
+LISTED = "entries > 0"  # the others hold only ablations and doubtful results
 
 
 class Board(NamedTuple):
@@ -17,18 +20,19 @@ class Board(NamedTuple):
     subset: str | None
     split: str
     metric: str | None
-    higher_is_better: bool
+    higher_is_better: bool | None  # None if nothing says; then it is listed, not ranked
     entries: int
     papers: int
     linked: bool
     task_id: str | None
     dataset_id: str
     metric_id: str | None
+    doubtful: int
 
     @property
     def benchmark(self) -> tuple[object, ...]:
         """What the boards of one benchmark have in common."""
-        return self.task_id, self.dataset_id, "".join(tokens(self.subset or "")), self.split
+        return self.dataset_id, "".join(tokens(self.subset or "")), self.split
 
     @property
     def data(self) -> str:
@@ -45,11 +49,24 @@ class Board(NamedTuple):
 
     @property
     def arrow(self) -> str:
-        return "↑" if self.higher_is_better else "↓"
+        return "" if self.higher_is_better is None else "↑" if self.higher_is_better else "↓"
+
+    @property
+    def order(self) -> str:
+        if self.higher_is_better is None:
+            return (
+                f"Listed by {self.metric_name}, without ranks: no paper says which way is better."
+            )
+        better = "higher" if self.higher_is_better else "lower"
+        return f"Ranked by {self.metric_name}; {better} is better."
+
+    @property
+    def is_horizon(self) -> bool:
+        return self.subset == AVERAGE or (self.subset or "").isdigit()
 
     @property
     def heading(self) -> str:
-        return f"{shorten(self.metric_name, 40)} {self.arrow}"
+        return f"{shorten(self.metric_name, 40)} {self.arrow}".rstrip()
 
     @property
     def prominence(self) -> tuple[object, ...]:
@@ -61,7 +78,7 @@ class Board(NamedTuple):
 
 def select_boards(
     connection: Connection,
-    where: str = "1",
+    where: str = LISTED,
     *parameters: object,
     limit: int | None = None,
     offset: int = 0,
@@ -80,19 +97,25 @@ def get_board(connection: Connection, board_id: str | None) -> Board | None:
 
 
 def relatives(connection: Connection, board: Board) -> list[Board]:
-    """Every board of the same task and dataset, whatever its subset, split and metric."""
-    # The plus keeps SQLite off the task index, which is the less selective.
-    where = "dataset_id = ? AND +task_id IS ?"
-    boards = select_boards(connection, where, board.dataset_id, board.task_id)
+    """Every board of the same dataset, whatever its subset, split and metric."""
+    boards = select_boards(connection, "dataset_id = ?", board.dataset_id)
     return sorted(boards, key=lambda other: other.prominence)
 
 
 def siblings(connection: Connection, boards: Sequence[Board]) -> list[list[Board]]:
     """For each board, all the boards of its benchmark. A dataset can have hundreds of those."""
-    one_each = {(board.dataset_id, board.task_id): board for board in boards}.values()
+    one_each = {board.dataset_id: board for board in boards}.values()
     related = (other for board in one_each for other in relatives(connection, board))
     benchmarks = {group[0].benchmark: group for group in by_benchmark(related)}
     return [benchmarks[board.benchmark] for board in boards]
+
+
+def horizons(connection: Connection, board: Board) -> list[Board]:
+    """The boards that differ from this one only in their horizon, the shortest first."""
+    where = f"dataset_id = ? AND +metric_id IS ? AND split = ? AND {LISTED}"
+    others = select_boards(connection, where, board.dataset_id, board.metric_id, board.split)
+    found = [other for other in others if other.is_horizon][:_MOST_HORIZONS]
+    return sorted(found, key=lambda other: (other.subset or "").zfill(12))
 
 
 def by_benchmark(boards: Iterable[Board]) -> list[list[Board]]:

@@ -15,7 +15,7 @@ from kgbuild.browse.finding import choose_board
 from kgbuild.browse.sql import LIST, Record, as_list
 from kgbuild.browse.words import setting_key, tokens
 from kgbuild.errors import KgbuildError
-from kgbuild.link.fold import fold
+from kgbuild.names.fold import fold
 
 DEFAULT_METHODS = 10
 DEFAULT_BENCHMARKS = 5

@@ -5,7 +5,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 from urllib.parse import quote
 
-from kgbuild.browse.boards import Board, select_boards
+from kgbuild.browse.boards import LISTED, Board, select_boards
 from kgbuild.browse.evidence import RESULT_WITH_PAPER
 from kgbuild.browse.publication import Publication, publication_of
 from kgbuild.browse.sql import LIST, Record, as_list, count, select, select_one
@@ -19,6 +19,7 @@ class PaperDetails:
     results: list[Record]  # headlines first, then as the paper prints them
     entities: list[Record]  # the salient ones
     relations: list[Record]
+    tables: list[Record]  # each with its outcome
     publication: Publication
 
     @property
@@ -41,7 +42,8 @@ class EntityDetails:
     boards: list[Board]
     board_count: int
     papers: list[Record]
-    results: list[Record]  # of a method
+    results: list[Record]  # of a method: each distinct value, with the papers that print it
+    result_count: int
 
 
 class Piece(NamedTuple):
@@ -69,10 +71,13 @@ def paper_details(connection: Connection, paper_id: str) -> PaperDetails | None:
         "SELECT * FROM paper_entities WHERE paper_id = ? AND salient"
         " ORDER BY mentions DESC, entity_id",
         "SELECT * FROM relations WHERE paper_id = ? ORDER BY confidence DESC",
+        "SELECT * FROM paper_tables WHERE paper_id = ? ORDER BY length(table_id), table_id",
     ]
-    results, entities, relations = (select(connection, sql, paper["paper_id"]) for sql in queries)
+    results, entities, relations, tables = (
+        select(connection, sql, paper["paper_id"]) for sql in queries
+    )
     publication = publication_of(connection, paper["paper_id"])
-    return PaperDetails(paper, results, entities, relations, publication)
+    return PaperDetails(paper, results, entities, relations, tables, publication)
 
 
 def marked_sections(connection: Connection, paper_id: str) -> list[tuple[Record, list[Piece]]]:
@@ -112,19 +117,16 @@ def entity_details(connection: Connection, entity_id: str) -> EntityDetails | No
     if entity is None:
         return None
     results: list[Record] = []
-    where, key = f"{entity['type']}_id = ?", entity_id
+    rows: list[tuple[str, str]] = []
+    where, key = f"{entity['type']}_id = ? AND {LISTED}", entity_id
     if entity["type"] == "method":
         rows = connection.execute(
-            "SELECT result_id, board_id FROM result_rows WHERE method_id = ?"
-            " AND entry_id = result_id ORDER BY headline DESC, role != 'own', result_id",
+            "SELECT r.entry_id, board_id FROM result_rows r JOIN boards b USING (board_id)"
+            " JOIN entry_rows e USING (board_id) WHERE r.method_id = ? AND e.result_id = r.entry_id"
+            " GROUP BY r.entry_id ORDER BY b.papers DESC, board_id, e.sources DESC, r.entry_id",
             [entity_id],
         ).fetchall()
-        results = select(
-            connection,
-            f"SELECT {RESULT_WITH_PAPER} WHERE r.result_id IN {LIST}"
-            " ORDER BY r.headline DESC, r.dataset, r.metric, r.result_id",
-            as_list(row[0] for row in rows[:MOST_LISTED]),
-        )
+        results = [_with_printers(connection, row[0]) for row in rows[:MOST_LISTED]]
         where, key = f"board_id IN {LIST}", as_list({row[1] for row in rows})
     papers = select(
         connection,
@@ -143,4 +145,18 @@ def entity_details(connection: Connection, entity_id: str) -> EntityDetails | No
         count(connection, f"boards WHERE {where}", key),
         papers,
         results,
+        len(rows),
     )
+
+
+def _with_printers(connection: Connection, entry_id: str) -> Record:
+    """A board's row, with the papers that print it and the settings that they state."""
+    order = "ORDER BY r.result_id != r.entry_id, p.year, r.result_id"
+    sql = f"SELECT {RESULT_WITH_PAPER} WHERE r.entry_id = ? {order}"
+    sources = select(connection, sql, entry_id)
+    titles = {
+        each["paper_id"]: each["title"] or each["paper_id"] or "Papers with Code"
+        for each in sources
+    }
+    settings = dict.fromkeys(each["setting"] for each in sources if each["setting"])
+    return sources[0] | {"printed_in": list(titles.values()), "settings": list(settings)}

@@ -1,5 +1,6 @@
 """The rows of one board, and the filters on them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import starmap
@@ -39,12 +40,15 @@ class Entry(NamedTuple):
     table_id: str | None
     row: int | None
     col: int | None
+    doubtful: bool
+    stated: str | None  # its conditions, one a line
     paper_id: str | None  # the paper that it came from, if that is in the graph
     title: str | None
     year: int | None
     sources: int
     conflict: bool
     one_of_several: bool = False  # set by a comparison that had to choose
+    folded: tuple["Entry", ...] = ()  # the other runs of its method, in a ranking
 
     @property
     def name(self) -> str:
@@ -53,6 +57,11 @@ class Entry(NamedTuple):
     @property
     def condition(self) -> tuple[str, ...]:
         return setting_key(self.setting or "")
+
+    @property
+    def conditions(self) -> list[tuple[str, str]]:
+        pairs = (line.partition("\t") for line in (self.stated or "").split("\n") if line)
+        return [(name, value) for name, _, value in pairs]
 
     @property
     def run(self) -> tuple[object, ...]:
@@ -94,10 +103,20 @@ class Filters:
     max_params: float | None = None
     min_confidence: float | None = None
     ablations: bool = False
+    doubtful: bool = False  # add the doubtful results, without a rank
+    conditions: Sequence[str] = ()  # each as "look-back=96"; "none" as the value for not stated
+    all_runs: bool = False  # a row for each run, and not one for each method and size
 
     def __post_init__(self) -> None:
         if isinstance(self.roles, str):
             object.__setattr__(self, "roles", (self.roles,))
+        if isinstance(self.conditions, str):
+            object.__setattr__(self, "conditions", (self.conditions,))
+        for condition in self.conditions:
+            if not all(map(tokens, condition.partition("=")[::2])):
+                raise KgbuildError(
+                    f"Give a condition as NAME=VALUE, such as shots=5, not {condition!r}."
+                )
         for role in self.roles:
             if role not in ROLES:
                 raise KgbuildError(f"{role!r} is not a role. Choose from {', '.join(ROLES)}.")
@@ -107,7 +126,7 @@ class Filters:
     @property
     def active(self) -> bool:
         """Whether a board has other rows with these filters than without."""
-        return self != Filters(split=self.split)
+        return self != Filters(split=self.split, all_runs=self.all_runs)
 
     def keep(self, entries: list[Entry]) -> list[Entry]:
         for field, low, high in (
@@ -123,7 +142,43 @@ class Filters:
             entries = [entry for entry in entries if not entry.setting]
         elif self.setting:
             entries = [entry for entry in entries if holds(entry.setting or "", self.setting)]
+        for condition in self.conditions:
+            entries = [entry for entry in entries if _is_under(entry, *condition.split("=", 1))]
         return entries
+
+
+def _is_under(entry: Entry, name: str, wanted: str) -> bool:
+    values = [value for kind, value in entry.conditions if tokens(kind) == tokens(name)]
+    return any(holds(value, wanted) for value in values) if values else wanted == NO_SETTING
+
+
+def fold_runs(entries: list[Entry]) -> list[Entry]:
+    """One row for each method and size, in the order given.
+
+    It shows the method's own paper's number, else the one that most papers print, else the best.
+    """
+    runs: dict[object, list[Entry]] = {}
+    for entry in entries:
+        alone = entry.ablation or entry.doubtful or not entry.method_id
+        runs.setdefault(entry.result_id if alone else entry.method_id, []).append(entry)
+    leads = {}
+    for group in (group for of_method in runs.values() for group in _by_size(of_method)):
+        lead = min(
+            group, key=lambda e: (e.role != "own", not e.corrected, not e.headline, -e.sources)
+        )
+        leads[lead.result_id] = lead._replace(folded=tuple(e for e in group if e is not lead))
+    return [leads[entry.result_id] for entry in entries if entry.result_id in leads]
+
+
+def _by_size(runs: list[Entry]) -> list[list[Entry]]:
+    """Papers round a size differently. A run that states none joins the only size that there is."""
+    groups: dict[float | None, list[Entry]] = {}
+    for entry in runs:
+        near = (
+            size for size in groups if size and math.isclose(size, entry.params or 0, rel_tol=0.1)
+        )
+        groups.setdefault(next(near, entry.params), []).append(entry)
+    return [runs] if len(groups.keys() - {None}) < 2 else list(groups.values())
 
 
 def holds(text: str, phrase: str) -> bool:
@@ -138,25 +193,35 @@ def _between(value: float | None, low: float | None, high: float | None) -> bool
 _RESULT = """
     r.result_id, r.board_id, r.method, r.method_id, r.setting, r.params, r.scaled, r.value,
     r.spread, r.printed, r.role, r.ablation, r.headline, r.confidence, r.corrected, r.paper_id,
-    r.cited_key, r.table_id, r."row", r.col
+    r.cited_key, r.table_id, r."row", r.col, r.doubtful,
+    (SELECT group_concat(name || char(9) || value, char(10)) FROM condition_rows c
+     WHERE c.result_id = r.result_id)
 """
 
 
-def board_entries(
-    connection: Connection, board: Board, filters: Filters, first: int | None = None
-) -> list[Entry]:
-    """Those of the board's rows, or of its `first` so many, that pass the filters. Best first."""
+def board_entries(connection: Connection, board: Board, filters: Filters) -> list[Entry]:
+    """Those of the board's rows that pass the filters. Best first."""
     rows = connection.execute(
         f"SELECT {_RESULT}, e.paper_id, e.title, e.year, e.sources, e.conflict FROM entry_rows e"
         " JOIN result_rows r USING (result_id) WHERE e.board_id = ?"
-        " ORDER BY e.rank, e.result_id LIMIT ?",
-        [board.board_id, first or -1],
+        " ORDER BY e.rank, r.scaled * (e.rank = 0), e.result_id",
+        [board.board_id],
     )
     entries = list(starmap(Entry, rows))
-    if filters.ablations:
-        entries += select_entries(connection, "r.board_id = ? AND r.ablation", board.board_id)
+    if filters.ablations or filters.doubtful:
+        where = (
+            "r.board_id = ? AND (r.ablation OR r.doubtful) AND r.ablation <= ? AND r.doubtful <= ?"
+        )
+        entries += select_entries(
+            connection, where, board.board_id, filters.ablations, filters.doubtful
+        )
         entries.sort(key=lambda entry: entry.value, reverse=bool(board.higher_is_better))
     return filters.keep(entries)
+
+
+def ranked_entries(connection: Connection, board: Board, filters: Filters) -> list[Entry]:
+    entries = board_entries(connection, board, filters)
+    return entries if filters.all_runs else fold_runs(entries)
 
 
 def select_entries(connection: Connection, where: str, *parameters: object) -> list[Entry]:

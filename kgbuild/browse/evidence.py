@@ -15,6 +15,16 @@ if TYPE_CHECKING:
 MOST_OTHERS = 20
 NEARBY_ROWS = 20  # of a long table, kept on each side of the marked row
 HEADER_ROWS = 3
+_SOURCES = {
+    "heading": "its headings",
+    "table": "elsewhere in the table",
+    "caption": "the caption",
+    "sentence": "the sentence",
+    "nearby": "the text near the table",
+    "paper": "the rest of the paper",
+    "catalog": "what is usual for the benchmark",
+    "correction": "a correction",
+}
 
 # Follows SELECT: a result with its paper's title and year, and its table's number.
 RESULT_WITH_PAPER = """
@@ -86,6 +96,15 @@ def place(result: Record) -> str:
     return f"{name}, page {result['page']}" if result["page"] else name
 
 
+def sources_text(result: Record) -> str:
+    """Where each of its names was found, such as `dataset from the caption`."""
+    by_source: dict[str, list[str]] = {}
+    for field in ("method", "dataset", "subset", "split", "metric", "task"):
+        if source := result[f"{field}_source"]:
+            by_source.setdefault(_SOURCES[source], []).append(field)
+    return "; ".join(f"{', '.join(fields)} from {source}" for source, fields in by_source.items())
+
+
 def get_result(connection: Connection, result_id: str) -> Record | None:
     return select_one(connection, f"SELECT {RESULT_WITH_PAPER} WHERE r.result_id = ?", result_id)
 
@@ -114,7 +133,7 @@ def result_details(connection: Connection, result_id: str) -> ResultDetails | No
     return ResultDetails(
         result,
         get_board(connection, result["board_id"]),
-        entry["rank"] if entry else None,
+        (entry["rank"] or None) if entry else None,
         _shown_table(connection, result),
         repeats,
         conflicts,

@@ -12,7 +12,7 @@ from kgbuild.browse.words import KeyOf, Span, Words
 from kgbuild.errors import KgbuildError
 from kgbuild.extraction import EntityType
 from kgbuild.formats import as_text
-from kgbuild.link.fold import fold
+from kgbuild.names.fold import fold
 
 MOST_CANDIDATES = 1000  # for each way in; the most reported boards are kept
 _TYPES: tuple[EntityType, ...] = ("dataset", "task", "metric")
@@ -32,7 +32,7 @@ def find_boards(connection: Connection, words: str = "", limit: int | None = Non
     """The boards that explain all the words, the best match first. With no words, all boards."""
     if not words.strip():
         return select_boards(connection, limit=limit)
-    return [match.board for match in match_boards(connection, words)[:limit]]
+    return [board for board, _ in match_boards(connection, words) if board.entries][:limit]
 
 
 def match_boards(
@@ -93,7 +93,7 @@ def _match(connection: Connection, words: Words, split: str | None, key_of: KeyO
         if fits and not words.reverses(board.data):
             named -= tasked  # a dataset that is called after its task
             papers = board.papers * (1 if board.split == "test" else _OTHER_SPLIT_WEIGHT)
-            order = -len(named), not board.entries, -len(measured - named), -papers
+            order = not board.entries, -len(named), -len(measured - named), -papers
             order_of_ties = board.split != "test", bool(board.subset), board.prominence
             ranked.append((order + order_of_ties, Match(board, bool(named))))
     return [match for _, match in sorted(ranked, key=lambda pair: pair[0])]
@@ -180,5 +180,5 @@ def _candidates(
     add("dataset", list(aliases))
     add("task", [*(f"task:{key}" for key in keys["task"]), *aliases])
     # A metric, a subset or initials alone have no selective index.
-    boards.update(select_boards(connection, limit=MOST_CANDIDATES))
+    boards.update(select_boards(connection, "1", limit=MOST_CANDIDATES))
     return boards

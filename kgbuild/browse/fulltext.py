@@ -50,7 +50,7 @@ def search(connection: Connection, words: str, limit: int = DEFAULT_HITS) -> lis
     hits = []
     short = len(tokens(words)) <= MOST_TOKENS
     matches = match_boards(connection, words, ask_catalog=False) if short else []
-    for boards in by_benchmark(match.board for match in matches)[:limit]:
+    for boards in by_benchmark(match.board for match in matches if match.board.entries)[:limit]:
         metrics = ", ".join(board.metric_name for board in boards[:4])
         detail = f"{metrics}; {counted(boards[0].entries, 'row')}"
         hits.append(Hit("board", boards[0].board_id, boards[0].title, detail))

@@ -36,7 +36,7 @@ def _ranking_table(ranking: Ranking, bibliography: Bibliography) -> str:
     best = [_best(b, (row.scores.get(b.board_id) for row in ranking.rows)) for b in boards]
     body = [
         [
-            str(row.rank),
+            str(row.rank or ""),
             escape_latex(row.entry.name)
             + _marks(row.entry, marks)
             + _cite(row.citation, bibliography),
@@ -130,6 +130,8 @@ def _stacked(heading: str) -> str:
 
 def _best(board: Board, entries: Iterable[Entry | None]) -> float | None:
     values = [entry.value for entry in entries if entry]
+    if board.higher_is_better is None:
+        return None
     return (max if board.higher_is_better else min)(values, default=None)
 
 

@@ -9,7 +9,7 @@ from kgbuild.browse.sql import LIST, as_list, select
 from kgbuild.errors import KgbuildError
 from kgbuild.extraction import ENTITY_TYPES
 from kgbuild.formats import as_text
-from kgbuild.link.fold import fold
+from kgbuild.names.fold import fold
 from kgbuild.store.lookup import find_paper_id, find_result_id
 
 Details = ResultDetails | PaperDetails | EntityDetails

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from sqlite3 import Connection
 from typing import Any
 
-from kgbuild.browse.boards import Board, siblings
+from kgbuild.browse.boards import Board, horizons, siblings
 from kgbuild.browse.citations import Citation, cite
-from kgbuild.browse.entries import Entry, Filters, board_entries, select_entries
+from kgbuild.browse.entries import Entry, Filters, ranked_entries, select_entries
 from kgbuild.browse.finding import choose_board
 from kgbuild.browse.sql import LIST, Record, as_list
 from kgbuild.browse.wording import counted
 from kgbuild.errors import KgbuildError
+from kgbuild.result import CONDITIONS
 
 SORTS: dict[str, Callable[[Entry], Any]] = {
     "method": lambda entry: entry.method and entry.method.casefold(),
@@ -30,14 +31,14 @@ _SCOPES: list[Callable[[Entry], object]] = [  # parts of a paper, the narrowest 
 _LEAST_FILLED = 1 / 8
 _BEFORE = ("task", "dataset", "subset", "split", "rank", "method", "setting", "params")
 _AFTER = (
-    *("spread", "role", "ablation", "confidence", "sources", "conflict"),
+    *("spread", "role", "ablation", "confidence", "sources", "conflict", "doubtful", "runs"),
     *("title", "year", "paper_id", "result_id", "board_id"),
 )
 
 
 @dataclass(frozen=True)
 class RankedRow:
-    rank: int  # among the rows that pass the filters; equal values share a rank
+    rank: int | None  # among the rows that pass the filters; equal values share a rank
     entry: Entry
     scores: dict[str, Entry]  # by board_id: this entry, and the same run's other metrics
     citation: Citation
@@ -52,6 +53,12 @@ class Ranking:
     settings: Counter[str | None]  # how many of the ranked rows have each
     conflicts: int
     benchmark: list[Board]  # this board, and those that differ from it only in their metric
+    conditions: dict[str, Counter[str]]  # those in which the rows differ
+    folded: int  # runs that have no row of their own
+    by_horizon: bool = False  # then the columns and the benchmark are horizons, not metrics
+
+    def heading(self, column: Board) -> str:
+        return f"{column.subset} {column.arrow}".rstrip() if self.by_horizon else column.heading
 
     @property
     def main_metrics(self) -> list[Board]:
@@ -63,12 +70,21 @@ class Ranking:
     def notes(self) -> list[str]:
         """What a reader must know before comparing these rows."""
         notes = []
-        if len(settings := self.settings) > 1:
+        for name, values in self.conditions.items():
+            groups = "; ".join(f"{value} ({n})" for value, n in values.most_common(5))
+            notes.append(f"The rows differ in {name}: {groups}.")
+        if len(settings := self.settings) > 1 and not self.conditions:
             common = [f"{name or 'none stated'} ({n})" for name, n in settings.most_common(4)]
             more = f" and {len(settings) - 4} more" if len(settings) > 4 else ""
             notes.append(f"This ranking mixes settings: {'; '.join(common)}{more}.")
         if self.conflicts:
             notes.append(f"Papers disagree on the number in {counted(self.conflicts, 'row')}.")
+        if self.folded:
+            notes.append(
+                f"Folded into the rows of their methods: {counted(self.folded, 'other run')}."
+            )
+        if doubtful := self.board.doubtful:
+            notes.append(f"Too doubtful to rank: {counted(doubtful, 'result')}.")
         return notes
 
     def dicts(self) -> list[Record]:
@@ -88,18 +104,25 @@ def leaderboard(
 
 
 def rank(
-    connection: Connection, boards: Sequence[Board], filters: Filters, limit: int | None
+    connection: Connection,
+    boards: Sequence[Board],
+    filters: Filters,
+    limit: int | None,
+    by_horizon: bool = False,
 ) -> list[Ranking]:
-    """The first rows of each board."""
+    """The first rows of each board, beside its other metrics or else its other horizons."""
     rankings = []
     for board, benchmark in zip(boards, siblings(connection, boards), strict=True):
-        if filters.active:
-            entries = board_entries(connection, board, filters)
-            total = len(entries)
-        else:  # spares reading the rest of a large board
-            entries, total = board_entries(connection, board, filters, limit), board.entries
-        ranking = rank_entries(connection, board, benchmark, entries[:limit])
-        rankings.append(replace(ranking, total=total))
+        entries = ranked_entries(connection, board, filters)
+        parts = horizons(connection, board) if by_horizon and board.is_horizon else []
+        side_by_side = board in parts and len(parts) > 1
+        ranking = rank_entries(
+            connection, board, parts if side_by_side else benchmark, entries, slice(limit)
+        )
+        if side_by_side:
+            columns = [part for part in parts if part in ranking.metrics]
+            ranking = replace(ranking, metrics=columns, by_horizon=True)
+        rankings.append(ranking)
     return rankings
 
 
@@ -113,14 +136,15 @@ def rank_entries(
 ) -> Ranking:
     """`sort` is `rank` or a key of SORTS, with a minus before it for the reverse."""
     ranks: dict[float, int] = {}
-    for place, entry in enumerate(entries, 1):
+    trusted = [entry for entry in entries if not entry.doubtful]
+    for place, entry in enumerate(trusted if board.higher_is_better is not None else (), 1):
         ranks.setdefault(entry.value, place)
     others = [other for other in benchmark if other != board]
     shown = _sorted(entries, sort)[page or slice(None)]
     runs = _runs(connection, shown, [board, *others]) if others else {}
     rows = [
         RankedRow(
-            ranks[entry.value],
+            None if entry.doubtful else ranks.get(entry.value),
             entry,
             _scores(entry, runs.get(entry.run, [])),
             cite(connection, entry),
@@ -133,7 +157,22 @@ def rank_entries(
     spellings = {entry.condition: entry.setting for entry in reversed(entries)}
     settings = Counter(spellings[entry.condition] for entry in entries)
     conflicts = sum(entry.conflict for entry in entries)
-    return Ranking(board, [board, *columns], rows, len(entries), settings, conflicts, benchmark)
+    return Ranking(
+        *(board, [board, *columns], rows, len(entries), settings, conflicts, benchmark),
+        conditions=_differing_conditions(trusted),
+        folded=sum(len(entry.folded) for entry in entries),
+    )
+
+
+def _differing_conditions(entries: list[Entry]) -> dict[str, Counter[str]]:
+    """Of the kinds that papers share. The folded runs count too, as a filter would show them."""
+    runs = [run for entry in entries for run in (entry, *entry.folded)]
+    stated = [each for run in runs for each in run.conditions]
+    found = {name: Counter(value for kind, value in stated if kind == name) for name in CONDITIONS}
+    unstated = {
+        name: Counter({"not stated": len(runs) - values.total()}) for name, values in found.items()
+    }
+    return {name: values + unstated[name] for name, values in found.items() if len(values) > 1}
 
 
 def as_rows(rankings: list[Ranking]) -> tuple[list[str], list[list[object]]]:
@@ -157,7 +196,8 @@ def as_rows(rankings: list[Ranking]) -> tuple[list[str], list[list[object]]]:
                     *(board.task, board.dataset, board.subset, board.split, row.rank),
                     *(entry.method, entry.setting, entry.params, *map(values.get, metrics)),
                     *(entry.scaled_spread, entry.role, entry.ablation, entry.confidence),
-                    *(entry.sources, entry.conflict, row.citation.title, entry.year),
+                    *(entry.sources, entry.conflict, entry.doubtful, 1 + len(entry.folded)),
+                    *(row.citation.title, entry.year),
                     *(entry.paper_id, entry.result_id, board.board_id),
                 ]
             )
@@ -180,7 +220,7 @@ def _runs(
 ) -> dict[object, list[Entry]]:
     """By `Entry.run`, what the entries' papers print on the boards under the same names."""
     named = (
-        "r.rowid IN (SELECT o.rowid FROM json_each(?) n CROSS JOIN result_rows o"
+        "NOT r.doubtful AND r.rowid IN (SELECT o.rowid FROM json_each(?) n CROSS JOIN result_rows o"
         f" WHERE o.board_id IN {LIST} AND o.paper_id IS json_extract(n.value, '$[0]')"
         " AND o.method IS json_extract(n.value, '$[1]'))"
     )

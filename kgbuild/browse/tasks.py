@@ -30,7 +30,7 @@ def task_tree(connection: Connection) -> list[TaskNode]:
     """The top branches. A task with several paths is in each, and counts once in any branch."""
     counts = dict(
         connection.execute(
-            "SELECT task_id, count(*) FROM boards WHERE task_id IS NOT NULL GROUP BY task_id"
+            "SELECT task_id, count(*) FROM boards WHERE task_id IS NOT NULL AND entries GROUP BY 1"
         )
     )
     rows = connection.execute(

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from kgbuild.errors import KgbuildError
 from kgbuild.extraction import EntityType
-from kgbuild.link.fold import fold, plain
 from kgbuild.link.terms import label_facets, terms
+from kgbuild.names.fold import fold, plain
 
 MOST_TOKENS = 24
 _TOKEN = re.compile(r"[a-z]+|\d+(?:\.\d+)?")

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from sqlite3 import Connection
 
 from kgbuild.browse import latex
-from kgbuild.browse.boards import Board, by_benchmark, select_boards
+from kgbuild.browse.boards import LISTED, Board, by_benchmark, select_boards
 from kgbuild.browse.citations import Citation
 from kgbuild.browse.comparison import ComparedRow, Comparison, Score, footnotes, marks_of, note_list
 from kgbuild.browse.entries import Entry, Filters, holds
@@ -36,9 +37,11 @@ def print_boards(
 ) -> None:
     """The boards that match, or with no matches all of them."""
     if matches:
-        boards, total = [match.board for match in matches[:limit]], len(matches)
+        listed = [board for board, _ in matches if board.entries or filters.doubtful]
+        boards, total = listed[:limit], len(listed)
     else:
-        where, values = ("split = ?", [filters.split]) if filters.split else ("1", [])
+        where = f"({LISTED} OR doubtful AND ?) AND split = coalesce(?, split)"
+        values = filters.doubtful, filters.split
         boards = select_boards(connection, where, *values, limit=limit)
         total = count(connection, f"boards WHERE {where}", *values)
     if format in _PLAIN_VALUES:
@@ -50,7 +53,7 @@ def print_boards(
     elif format == Format.table or len(boards) < total:
         _print_shortfall(len(boards), total, "board")
         print_message("To rank one, give its dataset and any other words of its row.")
-    if filters.active:
+    if replace(filters, doubtful=False).active:
         print_message("The filters apply to a ranking, not to this list.")
 
 
@@ -74,12 +77,15 @@ def print_rankings(rankings: list[Ranking], format: Format, bibtex: bool) -> Non
         elif ranking.notes:
             print_message(" ".join([f"{ranking.board.title}:", *ranking.notes]))
         if not ranking.total:
-            print_message("No row passes the filters. Ablations need --all.")
+            print_message(
+                "No row passes the filters. Ablations need --all, and doubtful results --doubtful."
+            )
         _print_shortfall(len(ranking.rows), ranking.total, "row")
 
 
 def print_alternatives(rankings: list[Ranking], matches: list[Match]) -> None:
     shown = {ranking.board.benchmark for ranking in rankings}
+    shown |= {column.benchmark for ranking in rankings for column in ranking.metrics}
     others = by_benchmark(b for b, _ in matches if b.entries and b.benchmark not in shown)
     if others:
         print_message(f"\n{counted(len(others), 'other benchmark')} also matched (see --list):")
@@ -158,9 +164,8 @@ def _print_ranking(ranking: Ranking, format: Format) -> None:
     if format == Format.markdown:
         print_text(f"### {escape_markdown(board.title)}\n")
     else:
-        direction = "higher" if board.higher_is_better else "lower"
         print_paragraph(board.title)
-        print_paragraph(f"Ranked by {board.metric_name}; {direction} is better.")
+        print_paragraph(board.order)
         print_text()
     metrics = ranking.main_metrics[:_MOST_METRICS]
     columns = _columns(ranking, metrics, compact=False)
@@ -168,7 +173,7 @@ def _print_ranking(ranking: Ranking, format: Format) -> None:
         columns = _columns(ranking, metrics, compact=True)
         if _fits(columns) or len(metrics) == 1:
             break
-        metrics = metrics[:-1]
+        metrics.remove(next(other for other in reversed(metrics) if other != board))
     if ranking.rows:
         _print_columns(columns, format)
 
@@ -178,8 +183,17 @@ def _print_ranking(ranking: Ranking, format: Format) -> None:
     if repeated := next((row for row in ranking.rows if _repeats(row)), None):
         notes.append(f"{_repeats(repeated).strip()} counts the papers that print the number.")
     siblings = (other for other in ranking.benchmark if other.entries)
-    if hidden := [other.metric_name for other in siblings if other not in metrics]:
-        notes.append(f"Other metrics, to rank by name: {shorten(', '.join(hidden), 120)}")
+    kind = "horizons" if ranking.by_horizon else "metrics"
+    names = (
+        str(b.subset) if ranking.by_horizon else b.metric_name for b in siblings if b not in metrics
+    )
+    if hidden := ", ".join(names):
+        notes.append(f"Other {kind}, to rank by name: {shorten(hidden, 120)}")
+    options = {"--condition NAME=VALUE": ranking.conditions, "--all-runs": ranking.folded}
+    if useful := [
+        name for name, needed in (options | {"--doubtful": board.doubtful}).items() if needed
+    ]:
+        notes.append(f"See {', '.join(useful)}.")
     _print_notes(notes, format)
 
 
@@ -191,6 +205,10 @@ def _columns(ranking: Ranking, metrics: list[Board], compact: bool) -> list[Colu
     def method(entry: Entry) -> str:
         size = None if holds(entry.name, entry.size) else entry.size
         details = [*([size, entry.setting] if compact else []), "ablation" * entry.ablation]
+        details += [
+            "doubtful" * entry.doubtful,
+            f"+{counted(len(entry.folded), 'run')}" * bool(entry.folded),
+        ]
         text = entry.name + (f" [{'; '.join(filter(None, details))}]" if any(details) else "")
         return _LONG_WORD.sub(r"\1…", text) if compact else text
 
@@ -199,7 +217,7 @@ def _columns(ranking: Ranking, metrics: list[Board], compact: bool) -> list[Colu
         ("method", [method(entry) for entry in entries]),
         ("size", [None if compact else entry.size for entry in entries]),
         ("setting", [None if compact else entry.setting for entry in entries]),
-        *((metric.heading, [_score(row, metric) for row in rows]) for metric in metrics),
+        *((ranking.heading(metric), [_score(row, metric) for row in rows]) for metric in metrics),
         ("role", [entry.role for entry in entries]),
         ("source", [row.citation.label + _repeats(row) for row in rows]),
         ("result", [short_id(entry.result_id) for entry in entries]),

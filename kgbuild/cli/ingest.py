@@ -135,12 +135,18 @@ def _summarise(report: "Report", graph: Graph) -> None:
     }
     tally = ", ".join(f"{count:,} {name}" for name, count in sources.items() if count)
     print_message(f"Sources: {tally or 'nothing to read'}.")
-    counts = graph.status().counts
+    status = graph.status()
+    counts = status.counts
     papers, results, boards = (
         f"{counts[f'{noun}s']:,} {noun}{'' if counts[f'{noun}s'] == 1 else 's'}"
         for noun in ("paper", "result", "board")
     )
     print_message(f"The graph in {one_line(graph.path)} holds {papers}, {results} and {boards}.")
+    if outcomes := status.table_outcomes.items():
+        worded = (f"{n:,} {'' if name == 'not read' else 'with '}{name}" for name, n in outcomes)
+        print_message(f"Tables: {', '.join(worded)}.")
+    if doubtful := counts["doubtful results"]:
+        print_message(f"Doubtful results, which are stored but not ranked: {doubtful:,}.")
 
     option = "" if graph.path == DEFAULT_DB else f" --db {one_line(shlex.quote(str(graph.path)))}"
     steps = ["leaderboard", "serve"] if counts["boards"] else []

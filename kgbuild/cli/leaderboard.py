@@ -28,6 +28,10 @@ Confidence = Annotated[
     float | None, typer.Option(metavar="P", min=0, max=1, help="Least confidence.")
 ]
 Ablations = Annotated[bool, typer.Option("--all", help="Add ablations.")]
+Conditions = Annotated[
+    list[str] | None,
+    typer.Option("--condition", metavar="NAME=VALUE", help="Such as look-back=96; repeatable."),
+]
 Bibtex = Annotated[
     bool, typer.Option("--bibtex", help="Print the entries that --format latex cites.")
 ]
@@ -58,7 +62,7 @@ def leaderboard(
         typer.Argument(metavar="[WORDS]", help="A dataset, with any task, subset or metric."),
     ] = None,
     dataset: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Rank this dataset under each of its tasks.")
+        str | None, typer.Option(metavar="NAME", help="Rank each subset of this dataset.")
     ] = None,
     list_: Annotated[bool, typer.Option("--list", help="List the boards that match.")] = False,
     year: Year = None,
@@ -70,7 +74,14 @@ def leaderboard(
     min_params: MinParams = None,
     max_params: MaxParams = None,
     min_confidence: Confidence = None,
+    conditions: Conditions = None,
     ablations: Ablations = False,
+    doubtful: Annotated[
+        bool, typer.Option("--doubtful", help="Add the doubtful results, without a rank.")
+    ] = False,
+    all_runs: Annotated[
+        bool, typer.Option("--all-runs", help="A row for each run of a method.")
+    ] = False,
     limit: Annotated[
         int | None,
         typer.Option(
@@ -95,6 +106,7 @@ def leaderboard(
     filters = Filters(
         *(year or since, year or until, roles or (), split, setting),
         *(parse_size(min_params), parse_size(max_params), min_confidence, ablations),
+        *(doubtful, conditions or (), all_runs),
     )
     if limit is None:
         limit = board_output.DEFAULT_ROWS.get(Format.latex if bibtex else format)
@@ -108,8 +120,11 @@ def leaderboard(
             board_output.print_boards(connection, matches, filters, limit, format)
             return
         boards = finding.dataset_boards(matches) if dataset else [matches[0].board]
-        rankings = ranking.rank(connection, boards, filters, limit)
-    # A task that has only ablations, or no row that passes the filters, is not worth a table.
+        for_people = format in (Format.table, Format.markdown) and not bibtex
+        # With a horizon among the words, or a board's ID, only boards of that horizon match.
+        any_horizon = len({board.subset for board, _ in matches}) > 1 and not dataset
+        rankings = ranking.rank(connection, boards, filters, limit, for_people and any_horizon)
+    # A subset that has only ablations, or no row that passes the filters, is not worth a table.
     rankings = [each for each in rankings if each.total] or rankings[:1]
     board_output.print_rankings(rankings, format, bibtex)
     board_output.print_alternatives(rankings, matches)
@@ -133,6 +148,7 @@ def compare(
     min_params: MinParams = None,
     max_params: MaxParams = None,
     min_confidence: Confidence = None,
+    conditions: Conditions = None,
     ablations: Ablations = False,
     bibtex: Bibtex = False,
     format: FormatOption = Format.table,
@@ -148,6 +164,7 @@ def compare(
     filters = Filters(
         *(year or since, year or until, roles or (), split, setting),
         *(parse_size(min_params), parse_size(max_params), min_confidence, ablations),
+        conditions=conditions or (),
     )
     with reading(db) as connection:
         table = comparison.compare(connection, datasets or (), methods or (), filters)

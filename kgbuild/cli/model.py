@@ -27,6 +27,7 @@ def register(app: typer.Typer) -> None:
     group.command(
         epilog=examples(
             "kgbuild model train my-model --scirex data/scirex --sota data/sota/train",
+            "kgbuild model train my-tables --tables data/tables",
             "kgbuild model train big --scirex data/scirex --sota data/sota/train \\",
             "    --encoder allenai/scibert_scivocab_uncased --layers 0",
         )
@@ -38,8 +39,13 @@ def register(app: typer.Typer) -> None:
 
 def train(
     output: Annotated[Path, typer.Argument(help="A new folder, or an unfinished run's.")],
-    scirex: Annotated[Path, typer.Option(help="SciREX's folder, with train.jsonl.gz.")],
-    sota: Annotated[Path, typer.Option(help="The unpacked SOTA? training papers.")],
+    scirex: Annotated[
+        Path | None, typer.Option(help="SciREX's folder: trains the prose model.")
+    ] = None,
+    sota: Annotated[Path | None, typer.Option(help="The unpacked SOTA? training papers.")] = None,
+    tables: Annotated[
+        Path | None, typer.Option(help="A folder of labelled tables: trains the table model.")
+    ] = None,
     encoder: Annotated[str, typer.Option(help="A Hugging Face name or folder.")] = Settings.encoder,
     layers: Annotated[int, typer.Option(min=0, help="Layers kept; 0 for all.")] = Settings.layers,
     teacher: Annotated[
@@ -52,6 +58,9 @@ def train(
         float, typer.Option(min=0, max=1000, help="Passes over SciREX.")
     ] = Settings.epochs,
     papers: Annotated[int | None, typer.Option(min=1, help="Use this many SOTA? papers.")] = None,
+    table_epochs: Annotated[
+        int, typer.Option(min=1, max=1000, help="Passes over the labelled tables.")
+    ] = Settings.table_epochs,
     rankers: Annotated[bool, typer.Option(help="Also train the result rankers.")] = True,
     seed: Annotated[
         int, typer.Option(min=0, max=2**31 - 1, help="Fixes every random choice.")
@@ -68,8 +77,10 @@ def train(
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     logging.getLogger("kgbuild").setLevel(logging.INFO)
-    settings = Settings(encoder, layers, teacher, weak_epochs, epochs, papers, rankers, seed)
-    recipe.train(scirex, sota, output, settings, usable_device(device))
+    settings = Settings(
+        encoder, layers, teacher, weak_epochs, epochs, papers, table_epochs, rankers, seed
+    )
+    recipe.train(scirex, sota, tables, output, settings, usable_device(device))
     print_message(f"Done. Use it with: kgbuild ingest PAPERS --model {output}")
 
 

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from kgbuild.browse import EntityDetails, Hit, PaperDetails, ResultDetails
-from kgbuild.browse.evidence import ShownTable, place, result_data, value_text
+from kgbuild.browse.evidence import ShownTable, place, result_data, sources_text, value_text
 from kgbuild.browse.lookup import Details
 from kgbuild.browse.sql import Record
 from kgbuild.browse.wording import counted, short_id, shorten, size_text
@@ -14,7 +14,7 @@ from kgbuild.formats import Format, one_line
 _RESULT_COLUMNS = (
     *("result_id", "task", "dataset", "subset", "split", "metric", "method", "setting", "params"),
     *("value", "spread", "printed", "role", "ablation", "headline", "confidence", "board_id"),
-    *("paper_id", "source_path", "table_id", "row", "col", "page", "sentence"),
+    *("paper_id", "source_path", "table_id", "row", "col", "page", "sentence", "doubtful"),
 )
 _LABEL_WIDTH = 12
 _MOST_ROWS = 15  # of each list on an entity
@@ -68,7 +68,7 @@ def _print_result(details: ResultDetails) -> None:
     print_paragraph(f"{result['method'] or '(unnamed)'}: {value_text(result)}")
     print_text()
     standing = [result["role"]]
-    standing += [flag for flag in ("headline", "ablation", "corrected") if result[flag]]
+    standing += [flag for flag in ("headline", "ablation", "doubtful", "corrected") if result[flag]]
     _print_facts(
         {
             "task": result["task"],
@@ -83,6 +83,7 @@ def _print_result(details: ResultDetails) -> None:
             "paper": result["paper_id"] and f"{result['title'] or ''} [{result['paper_id']}]",
             "file": result["source_path"],
             "evidence": place(result),
+            "names": sources_text(result),
             "result": result["result_id"],
         }
     )
@@ -158,6 +159,10 @@ def _print_paper(details: PaperDetails) -> None:
     for heading, results in groupby(details.results, key=_group_heading):
         _print_heading(heading)
         _print_results(list(results))
+    if silent := [table for table in details.tables if table["reason"]]:
+        _print_heading("Tables with no row on a board")
+        rows = [(t["number"] or "unnumbered", t["page"], t["outcome"], t["reason"]) for t in silent]
+        print_rows(["table", "page", "outcome", "reason"], rows, Format.table)
 
 
 def _group_heading(result: Record) -> str:
@@ -169,11 +174,25 @@ def _print_results(results: list[Record]) -> None:
         method = result["method"] or "(unnamed)"
         method += f" [{result['setting']}]" if result["setting"] else ""
         role = "ablation" if result["ablation"] else result["role"]
+        role += ", doubtful" * result["doubtful"]
         measured = [result_data(result), result["metric"], value_text(result)]
         return [method, *measured, role, short_id(result["result_id"])]
 
     columns = ["method", "dataset", "metric", "value", "role", "result"]
     print_rows(columns, map(row, results), Format.table)
+
+
+def _value_row(result: Record) -> list[object]:
+    titles = result["printed_in"]
+    first = "; ".join(shorten(title, 30) for title in titles[:2]) + "; …" * (len(titles) > 2)
+    measured = result_data(result), result["metric"], value_text(result)
+    return [
+        *measured,
+        "; ".join(result["settings"]),
+        len(titles),
+        first,
+        short_id(result["result_id"]),
+    ]
 
 
 def _print_entity(details: EntityDetails) -> None:
@@ -185,8 +204,9 @@ def _print_entity(details: EntityDetails) -> None:
         _print_facts({"ITO path": path["path"]})
     _print_facts({"tasks": shorten("; ".join(details.tasks), 200)})
     if details.results:
-        _print_heading("Results")
-        _print_results(details.results)
+        _print_heading(f"Results ({len(details.results)} of {details.result_count:,})")
+        columns = ["dataset", "metric", "value", "settings", "papers", "printed in", "result"]
+        print_rows(columns, map(_value_row, details.results), Format.table)
     elif boards := details.boards[:_MOST_ROWS]:
         _print_heading(f"Boards ({len(boards)} of {details.board_count:,})")
         print_board_table(boards, Format.table)

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from msgspec.structs import replace
+
 from kgbuild.document import Document
 from kgbuild.errors import KgbuildError
 from kgbuild.extract.device import choose_device, for_inference, tag_papers
 from kgbuild.extract.folder import checked_folder
 from kgbuild.extract.heads import Analysis, Heads
 from kgbuild.extract.spans import Span
+from kgbuild.extract.tables.model import TableModel
 from kgbuild.extract.tagger import Tagger
 from kgbuild.extract.weights import load_tagger
 from kgbuild.extract.words import Words, passages_of, split_words
@@ -21,6 +24,7 @@ from kgbuild.extraction import Extraction
 class Model:
     tagger: Tagger
     heads: Heads
+    tables: TableModel
 
     @classmethod
     def load(cls, folder: Path | None = None, device: str = "auto") -> Self:
@@ -31,7 +35,7 @@ class Model:
         except Exception as error:  # tokenizers raises nothing narrower
             cause = str(error).partition("\n")[0]
             raise KgbuildError(f"the model in {folder} is damaged: {cause}") from error
-        return cls(for_inference(tagger, chosen), heads)
+        return cls(for_inference(tagger, chosen), heads, TableModel.load(folder, chosen))
 
     @property
     def device(self) -> str:
@@ -47,4 +51,7 @@ class Model:
 
     def extract(self, documents: Sequence[Document]) -> list[Extraction]:
         papers = [split_words(passages_of(document)) for document in documents]
-        return [analysis.extraction() for analysis in self.analyse(papers)]
+        return [
+            replace(analysis.extraction(), legends=self.tables.read(document))
+            for document, analysis in zip(documents, self.analyse(papers), strict=True)
+        ]

@@ -174,6 +174,7 @@ _RESULT = Rule(
     ("kg:headline", "headline", boolean),
     ("kg:confidence", "round(confidence, 6)", number),
     ("kg:linked", "linked", boolean),
+    ("kg:doubtful", "nullif(doubtful, 0)", boolean),
     ("kg:corrected", "nullif(corrected, 0)", boolean),
     ("kg:confirmed", "nullif(confirmed, 0)", boolean),
     ("kg:board", "board_id", _board),

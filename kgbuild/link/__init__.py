@@ -9,13 +9,15 @@ if TYPE_CHECKING:
 
 __all__ = ["VERSION", "link_entities", "link_results"]
 
-VERSION = 8  # raise it when the code, the catalog or the rankers change what is linked
+VERSION = (
+    9  # raise it when the code, the catalog, the usual names or the rankers change what is linked
+)
 
 _MODULES = {"link_entities": "entities", "link_results": "results"}
 
 
 def __getattr__(name: str) -> Any:
-    """Import late, so that a query can use `link.fold` without loading numpy."""
+    """Import late, so that a query can use `names.fold` without loading numpy."""
     if name not in _MODULES:
         raise AttributeError(name)
     return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -8,11 +8,11 @@ from kgbuild.link.benchmarks import FILLER, Benchmark
 from kgbuild.link.choices import Fit, Use, add_lags
 from kgbuild.link.columns import Column
 from kgbuild.link.dataset_guards import dataset_doubts, difference, is_part
-from kgbuild.link.fold import fold, split_abbreviation
 from kgbuild.link.paper import Paper, Place
 from kgbuild.link.priors import LEAST_ALIAS, Priors
 from kgbuild.link.signs import benchmark_signs
 from kgbuild.link.terms import Passage, terms
+from kgbuild.names.fold import fold, split_abbreviation
 
 _MOSTLY_DROPPED = 0.3  # of the papers with a wording, for a word of it to make no other name
 # Among the benchmarks on one dataset, how far behind the best each is in these.
@@ -26,8 +26,6 @@ def _fitting_columns(paper: Paper, priors: Priors) -> dict[Benchmark, list[Fit]]
     fits: dict[Benchmark, list[Fit]] = defaultdict(list)
     named_by: dict[int, dict[Benchmark, tuple[Place, str]]] = {}
     for column in paper.columns:
-        if column.first.off_benchmark:
-            continue
         shared = id(paper.anchors(column))
         if shared not in named_by:
             named_by[shared] = _named(paper, column, priors)

@@ -10,7 +10,7 @@ import msgspec
 
 from kgbuild.extraction import EntityType
 from kgbuild.link.entries import Addition, Compiled, Entry, ItoEdge, ItoPath, Leaderboard
-from kgbuild.link.fold import fold, split_abbreviation, tidy
+from kgbuild.names.fold import fold, split_abbreviation, tidy
 from kgbuild.result import Name
 
 if TYPE_CHECKING:

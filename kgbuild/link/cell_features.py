@@ -8,11 +8,11 @@ from kgbuild.forest import Row
 from kgbuild.link.choices import Candidate, Option, add_lags
 from kgbuild.link.columns import Column, method_cue, runs_across
 from kgbuild.link.direction import higher_is_better
-from kgbuild.link.fold import fold
 from kgbuild.link.paper import Paper
 from kgbuild.link.priors import Priors
 from kgbuild.link.signs import method_signs, table_signs
 from kgbuild.link.terms import SUMS, terms
+from kgbuild.names.fold import fold
 
 _NUMBER = re.compile(r"\d*\.\d+|\d+")
 _COMPARED = (

@@ -8,12 +8,12 @@ from kgbuild.link.boards import board_split
 from kgbuild.link.choices import Fit, Option, Use
 from kgbuild.link.columns import Column
 from kgbuild.link.dataset_guards import difference
-from kgbuild.link.fold import fold
 from kgbuild.link.metric_guards import MILD, likeness, measures, metric_doubts, qualifiers
 from kgbuild.link.paper import Paper
 from kgbuild.link.priors import Priors
 from kgbuild.link.signs import fit_signs, metric_signs
 from kgbuild.link.terms import SUMS, is_number, label_facets, metric_terms, terms
+from kgbuild.names.fold import fold
 
 _LEAST_CHANCE = 0.005  # of a benchmark, for its metrics to be tried
 _MOST_BENCHMARKS = 4  # tried for one column

@@ -11,7 +11,6 @@ from statistics import median
 from kgbuild.extraction import EntityType
 from kgbuild.link.benchmarks import FILLER
 from kgbuild.link.catalog import Catalog
-from kgbuild.link.fold import fold, tidy
 from kgbuild.link.terms import (
     Facets,
     Passage,
@@ -21,6 +20,7 @@ from kgbuild.link.terms import (
     metric_terms,
     terms,
 )
+from kgbuild.names.fold import fold, tidy
 from kgbuild.result import Reading
 
 _LONGEST_LABEL = 120
@@ -134,7 +134,7 @@ def group_columns(
     groups: dict[tuple[object, tuple[str, ...]], list[int]] = defaultdict(list)
     for place, reading in enumerate(readings):
         stated = reading.dataset_text, reading.metric_text, reading.subset, reading.split
-        key = reading.table_id or place, _position(reading), stated, reading.off_benchmark
+        key = reading.table_id or place, _position(reading), stated
         groups[key, _labels(reading)].append(place)
 
     columns = []

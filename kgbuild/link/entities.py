@@ -3,7 +3,7 @@
 from kgbuild.extraction import Entity, Extraction
 from kgbuild.link.catalog import Catalog
 from kgbuild.link.entries import Entry
-from kgbuild.link.fold import abbreviates, fold, split_abbreviation, tidy
+from kgbuild.names.fold import abbreviates, fold, split_abbreviation, tidy
 from kgbuild.result import Name
 
 

@@ -1,70 +1,48 @@
 """Pick what the authors would submit to a leaderboard: their main result on each board."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 
-from msgspec.structs import replace
-
-from kgbuild.link.cell_features import by_board, is_development, lines
+from kgbuild.link.cell_features import by_board, is_development
 from kgbuild.link.choices import Candidate, Listing
-from kgbuild.link.direction import standard_direction
 from kgbuild.link.metric_guards import MILD
 from kgbuild.link.rankers import Ranking
 from kgbuild.link.terms import terms
 from kgbuild.result import Reading, Result
 
-# Each is the least chance that a ranker must give.
-_LISTED_CHANCE = 0.09  # for a board's likeliest cell
-_MAIN_CHANCE = 0.5  # for that cell, whether PwC would list it or not
-_FURTHER_CHANCE = 0.33  # for the board's other cells, such as other sizes of the model
-_NO_ABLATION_CHANCE = 0.2  # for a row that was read as an ablation
-_FAMILIAR = 3  # training papers that have a metric in the same words
+# Each is the least chance.
+_SOUND = 0.7  # that the result is true, the paper's own and no ablation
+_LISTED = 0.09  # that PwC would list a linked board's likeliest cell
+_MAIN = 0.5  # that this cell is the paper's main one, whether PwC would list it or not
+_FURTHER = 0.33  # that PwC would list another cell too, such as another size of the model
 
 
-def without_false_ablations(ranking: Ranking) -> list[Reading]:
-    """A row is no ablation if it is likely a main result and its caption does not call it one."""
-    readings = list(ranking.paper.readings)
-    likely = {listing.cell for listing in ranking.listings if listing.chance >= _NO_ABLATION_CHANCE}
-    for line in lines(ranking.cells):
-        if "ablation" not in line[0].column.caption.words and not likely.isdisjoint(line):
-            for cell in line:
-                readings[cell.place] = replace(cell.reading, ablation=False)
-    return readings
-
-
-def headlines(ranking: Ranking, results: Sequence[Result]) -> dict[int, float]:
-    """The place of each headline among the results, with its confidence."""
-
-    tested = {
-        _wording(r.reading)
-        for r in results
-        if r.reading.role == "own" and r.reading.split == "test"
-    }
+def headlines(ranking: Ranking, results: Sequence[Result]) -> set[int]:
+    """Their places among the results."""
+    own = (result.reading for result in results if result.reading.role == "own")
+    tested = {_wording(reading) for reading in own if reading.split == "test"}
 
     def may_lead(cell: Candidate) -> bool:
-        reading = results[cell.place].reading
+        result, reading = results[cell.place], cell.reading
+        sound = reading.confidence * reading.own_chance * (1 - reading.ablation_chance)
         # Its test score may be on another leaderboard, or on none.
         trial = reading.split == "dev" and _wording(reading) in tested and not _has_dev_board(cell)
-        return not (
-            reading.ablation or trial or is_development(cell) or _is_baseline(cell, ranking)
+        return bool(sound >= _SOUND and result.dataset and result.metric) and not (
+            result.doubtful or trial or is_development(cell) or _is_baseline(cell, ranking)
         )
 
-    linked = [x for x in ranking.listings if may_lead(x.cell) and results[x.cell.place].linked]
-    listed = {listing.cell.place: listing.chance for listing in _listed(linked)}
+    linked = [x for x in ranking.listings if may_lead(x.cell) and results[x.cell.place].links]
+    listed = _listed(linked)
     unlinked = [
         best
         for best, *_ in by_board(list(filter(may_lead, ranking.cells)))
-        if best.chance >= _MAIN_CHANCE and _is_in_own_words(best, results[best.place], ranking)
+        if best.chance >= _MAIN and not results[best.place].links
     ]
     # One class's score, or a run on a tenth of the data, is not the result on the whole.
     parts = {cell.place for cell in unlinked if _is_part(cell)}
-    places = {*listed, *(cell.place for cell in unlinked)}
+    places = listed | {cell.place for cell in unlinked}
     wholes = {_measured(results[place]) for place in places - parts}
-    return listed | {
-        cell.place: cell.chance
-        for cell in unlinked
-        if cell.place not in parts or _measured(results[cell.place]) not in wholes
-    }
+    return places - {place for place in parts if _measured(results[place]) in wholes}
 
 
 def _wording(reading: Reading) -> Hashable:
@@ -82,27 +60,15 @@ def _is_baseline(cell: Candidate, ranking: Ranking) -> bool:
     return "baseline" in terms(cell.reading.method or "") and not claimed
 
 
-def _listed(listings: list[Listing]) -> Iterator[Listing]:
+def _listed(listings: list[Listing]) -> set[int]:
     boards: dict[Hashable, list[Listing]] = defaultdict(list)
     for listing in sorted(listings, key=lambda listing: -listing.chance):
         boards[listing.cell.board].append(listing)
+    places = set()
     for best, *further in boards.values():
-        sure = min(best.cell.chance, best.option.support) >= _MAIN_CHANCE
-        if sure or best.chance >= _LISTED_CHANCE:
-            yield best
-            yield from (listing for listing in further if listing.chance >= _FURTHER_CHANCE)
-
-
-def _is_in_own_words(cell: Candidate, result: Result, ranking: Ranking) -> bool:
-    """Names taken from the prose, and metrics that nobody else uses, are too often misread."""
-    if result.linked or not result.dataset or not result.metric:
-        return False
-    guessed = "dataset" in cell.reading.inferred or "metric" in cell.reading.inferred
-    return not guessed and (
-        cell.column.arrow is not None
-        or standard_direction(result.metric.name) is not None
-        or ranking.priors.count(cell.column.metric_cues[0]) >= _FAMILIAR
-    )
+        if min(best.cell.chance, best.option.support) >= _MAIN or best.chance >= _LISTED:
+            places |= {best.cell.place, *(x.cell.place for x in further if x.chance >= _FURTHER)}
+    return places
 
 
 def _is_part(cell: Candidate) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Hashable
 from kgbuild.forest import Row
 from kgbuild.link.cell_features import by_board, lines
 from kgbuild.link.choices import Candidate, Listing
-from kgbuild.link.fold import fold
 from kgbuild.link.signs import step
+from kgbuild.names.fold import fold
 
 _CELLS_PER_BOARD = 6
 

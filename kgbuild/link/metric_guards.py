@@ -12,10 +12,10 @@ from kgbuild.link.benchmarks import FILLER, Benchmark
 from kgbuild.link.boards import board_split
 from kgbuild.link.columns import Column
 from kgbuild.link.conditions import Doubts, condition_doubts
-from kgbuild.link.direction import standard_direction
 from kgbuild.link.paper import Paper, abbreviates_name
 from kgbuild.link.priors import LEAST_ALIAS
 from kgbuild.link.terms import SUMS, is_number, label_facets, metric_terms, terms
+from kgbuild.names.usual import standard_direction
 
 # Words that name what is measured, by family. Two families are never the same metric.
 _FAMILIES = {

@@ -10,8 +10,8 @@ from kgbuild.document import Document
 from kgbuild.link.benchmarks import FILLER, Benchmark, BenchmarkIndex, benchmark_index, spans
 from kgbuild.link.catalog import Catalog
 from kgbuild.link.columns import Column, group_columns
-from kgbuild.link.fold import tidy
 from kgbuild.link.terms import Passage, Terms, label_facets, terms
+from kgbuild.names.fold import tidy
 from kgbuild.result import Name, Reading
 
 _LONGEST_ABSTRACT = 3000

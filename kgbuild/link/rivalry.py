@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable
 from kgbuild.forest import Row
 from kgbuild.link.choices import Option, add_lags
 from kgbuild.link.columns import Column
-from kgbuild.link.fold import fold
+from kgbuild.names.fold import fold
 
 _LEAST_CHANCE = 0.1  # of a column's best board, for its cells to be ranked on it
 _GUESS_CHANCE = 0.35  # the same, where the paper leaves some doubt

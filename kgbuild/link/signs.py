@@ -14,9 +14,9 @@ from kgbuild.link.benchmarks import FILLER, Benchmark
 from kgbuild.link.boards import board_split
 from kgbuild.link.choices import Fit
 from kgbuild.link.columns import Column
-from kgbuild.link.fold import fold
 from kgbuild.link.paper import Paper
 from kgbuild.link.terms import metric_terms, terms
+from kgbuild.names.fold import fold
 from kgbuild.result import Reading
 
 # The size of a column's scores tells an SSIM from a PSNR where both headings are missing.

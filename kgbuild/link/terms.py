@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
-from kgbuild.link.fold import metric_words, plain
+from kgbuild.names.fold import metric_words, plain
 
 Terms = tuple[str, ...]
 Facets = dict[str, frozenset[str]]  # such as {"shot": {"5"}, "pair": {"en de"}}

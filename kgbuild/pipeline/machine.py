@@ -76,9 +76,9 @@ class Machine:
         self._load_model()
         if self._batcher is None:
             return self._pool.run(self._patience, stages.analyse, text)
-        words = self._pool.run(self._patience, stages.split, text)
-        spans = self._batcher.tag(words)
-        return self._pool.run(self._patience, stages.analyse_tagged, text, words, spans)
+        inputs, kept = self._pool.run(self._patience, stages.split, text)
+        answer = self._batcher.tag(inputs)
+        return self._pool.run(self._patience, stages.analyse_tagged, text, kept, answer)
 
     def _load_model(self) -> None:
         """Let one worker find the device, so that this process never imports torch."""

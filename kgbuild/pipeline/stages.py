@@ -24,6 +24,7 @@ from kgbuild.store.records import ReadPaper
 if TYPE_CHECKING:
     from kgbuild.extract.heads import Heads
     from kgbuild.extract.model import Model
+    from kgbuild.extract.tables.model import TableReader
 
 
 @dataclass(frozen=True)
@@ -69,23 +70,33 @@ def analyse(text: Text) -> Prepared:
 
 
 # With a GPU, `analyse` runs in three steps. Only the second needs the process that owns the GPU,
-# which could not keep up if it did the other two as well. Words and spans travel pickled, since
+# which could not keep up if it did the other two as well. Their inputs travel pickled, since
 # the parent only passes them on.
 
 
-def split(text: Text) -> bytes:
+def split(text: Text) -> tuple[bytes, bytes]:
+    """What the networks take, and what turns their answer into an extraction."""
     from kgbuild.extract.words import passages_of, split_words
 
-    return pickle.dumps(split_words(passages_of(unpack(text.document, Document))))
+    document = unpack(text.document, Document)
+    words, parts = split_words(passages_of(document)), _table_reader().prepare(document)
+    return pickle.dumps((words, [part.inputs for part in parts])), pickle.dumps((words, parts))
 
 
 def tag(papers: list[bytes]) -> list[bytes]:
-    return [pickle.dumps(spans) for spans in _model().tag(list(map(pickle.loads, papers)))]
+    words, tables = zip(*map(pickle.loads, papers), strict=True)
+    choices = [list(map(_model().tables.choose, inputs)) for inputs in tables]
+    return list(map(pickle.dumps, zip(_model().tag(words), choices, strict=True)))
 
 
-def analyse_tagged(text: Text, words: bytes, spans: bytes) -> Prepared:
-    extraction = _heads().analyse(pickle.loads(words), pickle.loads(spans)).extraction()
-    return _prepare(text, unpack(text.document, Document), extraction)
+def analyse_tagged(text: Text, kept: bytes, answer: bytes) -> Prepared:
+    (words, parts), (spans, choices) = pickle.loads(kept), pickle.loads(answer)
+    document, extraction = (
+        unpack(text.document, Document),
+        _heads().analyse(words, spans).extraction(),
+    )
+    extraction.legends = _table_reader().legends(document, parts, choices)
+    return _prepare(text, document, extraction)
 
 
 def _prepare(text: Text, document: Document, extraction: Extraction) -> Prepared:
@@ -113,6 +124,12 @@ def _hide_extras_from_transformers() -> None:
     import_utils.is_sklearn_available()
     for name in hidden:
         del sys.modules[name]
+
+
+def _table_reader() -> TableReader:
+    from kgbuild.extract.tables.model import cpu_model
+
+    return cpu_model(_settings.options.model).reader
 
 
 @cache

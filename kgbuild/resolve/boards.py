@@ -1,6 +1,6 @@
 """From a family of results to its ranked boards.
 
-A family shares a dataset, subset and metric. Its boards differ in task or split.
+A family shares a dataset, subset and metric. Its boards differ in their split.
 """
 
 from collections import Counter, defaultdict
@@ -8,7 +8,9 @@ from collections.abc import Mapping, Sequence
 from sqlite3 import Connection
 from typing import Literal
 
+from kgbuild.names.usual import usual, usual_dataset
 from kgbuild.resolve.conflicts import find_conflicts
+from kgbuild.resolve.doubts import weigh_doubts
 from kgbuild.resolve.entries import credit, merge_entries
 from kgbuild.resolve.keys import digest
 from kgbuild.resolve.linker import Linker
@@ -23,64 +25,41 @@ def plan_boards(connection: Connection, _: Linker, families: Sequence[str]) -> B
     changes = BoardChanges()
     for family in families:
         members = load_family(connection, family)
-        before = list(map(resolved_fields, members))
+        before = [(resolved_fields(member), member.doubtful) for member in members]
         changes.add_boards(connection, family, _resolve_family(family, members) if members else [])
-        for member, old in zip(members, before, strict=True):
+        for member, (old, doubtful) in zip(members, before, strict=True):
             if resolved_fields(member) != old:
                 changes.add_member(member)
+            if member.doubtful != doubtful and member.paper_id:
+                changes.doubted.add(member.paper_id)
     return changes
 
 
 def _resolve_family(family: str, members: Sequence[Member]) -> list[Board]:
-    """Set each member's split, board, scaled value, origin and entry, and return the boards."""
-    higher = higher_is_better(members)
-    set_scaled(members, higher)
-    origins = find_origins(members)
-    tasks = _board_tasks([member for member in members if member.result_id not in origins])
-
-    boards: defaultdict[tuple[str | None, Split], list[Member]] = defaultdict(list)
+    """Set each member's resolved fields, and return the boards."""
+    higher = higher_is_better([member for member in members if not member.read_doubtful] or members)
+    set_scaled(members, higher is not False)
+    weigh_doubts(members)
+    origins = find_origins([member for member in members if not member.doubtful])
+    boards: defaultdict[Split, list[Member]] = defaultdict(list)
     for member in members:
         origin = origins.get(member.result_id)
         member.origin_result_id = origin.result_id if origin else None
         member.split = (origin.stated_split if origin else None) or member.stated_split
         member.entry_id = None
-        boards[tasks[(origin or member).result_id], member.split or "test"].append(member)
-    names = {
-        task_id: _usual("task", [member for member in members if member.task_id == task_id])
-        for task_id, _ in boards
-    }
-    return [
-        _board(family, (task_id, names[task_id]), split, higher, on_board, origins)
-        for (task_id, split), on_board in boards.items()
-    ]
-
-
-def _board_tasks(members: Sequence[Member]) -> dict[str, str | None]:
-    """The task of each result's board, by result ID.
-
-    Papers that use one benchmark word its task in many ways, or leave it out. So a task that is
-    only the paper's gives way to the family's, unless the family has several to choose from.
-    """
-    certain = {member.task_id for member in members if member.task_id and member.task_certain}
-    if len(certain) > 1:
-        return {member.result_id: member.task_id for member in members}
-    used = {(member.paper_id, member.task_id) for member in members if member.task_id}
-    papers = Counter(task_id for _, task_id in used)
-    common = min(certain or papers, key=lambda task: (-papers[task], task), default=None)
-    return {member.result_id: common for member in members}
+        boards[member.split or "test"].append(member)
+    return [_board(family, split, higher, on_board, origins) for split, on_board in boards.items()]
 
 
 def _board(
     family: str,
-    task: tuple[str | None, str | None],
     split: Split,
-    higher: bool,
+    higher: bool | None,
     members: Sequence[Member],
     origins: Mapping[str, Member],
 ) -> Board:
-    task_id, task_name = task
-    board_id = digest(family, task_id, split)
-    entries = merge_entries(members, origins)
+    board_id, trusted = digest(family, split), [member for member in members if not member.doubtful]
+    entries = merge_entries(trusted, origins)
     entries.sort(key=lambda entry: -entry[0].scaled if higher else entry[0].scaled)
     conflicts = find_conflicts(board_id, entries)
     disputed = {id_ for pair in conflicts for id_ in (pair.result_id, pair.other_result_id)}
@@ -91,7 +70,7 @@ def _board(
         lead = entry[0]
         for member in entry:
             member.entry_id = lead.result_id
-        rank = rank_of.setdefault(lead.scaled, place)
+        rank = 0 if higher is None else rank_of.setdefault(lead.scaled, place)
         sources = len({member.paper_id for member in entry})
         conflict = any(member.result_id in disputed for member in entry)
         rows.append(
@@ -100,31 +79,42 @@ def _board(
     for member in members:
         member.board_id = board_id
 
+    voters, metric_id = trusted or members, members[0].metric_id
+    task_id, known = _task(voters), usual().metrics.get((metric_id or "").removeprefix("metric:"))
     row = BoardRow(
         board_id=board_id,
         family=family,
-        task=task_name,
-        dataset=_usual("dataset", members) or "",
-        subset=_usual("subset", members),
+        task=_usual("task", [member for member in voters if member.task_id == task_id]),
+        dataset=usual_dataset(_usual("dataset", voters) or ""),
+        subset=_usual("subset", voters),
         split=split,
-        metric=_usual("metric", members),
+        metric=known.name if known else _usual("metric", voters),
         task_id=task_id,
         dataset_id=members[0].dataset_id,
-        metric_id=members[0].metric_id,
+        metric_id=metric_id,
         higher_is_better=higher,
         linked=any(member.linked for member in members),
         entries=len(rows),
-        papers=len({member.paper_id for member in members} - {None}),
+        papers=len({member.paper_id for member in trusted} - {None}),
         results=len(members),
+        doubtful=sum(member.doubtful and not member.ablation for member in members),
     )
     return Board(row, rows, conflicts)
+
+
+def _task(members: Sequence[Member]) -> str | None:
+    """Each paper has one vote. A task needs a third of those cast."""
+    votes = Counter(task for _, task in {(m.paper_id, m.task_id) for m in members} if task)
+    task = min(votes, key=lambda task: (-votes[task], task), default=None)
+    return task if task and 3 * votes[task] >= votes.total() else None
 
 
 def _usual(
     field: Literal["task", "dataset", "subset", "metric"], members: Sequence[Member]
 ) -> str | None:
-    """The spelling of PwC's leaderboard, or else that of most papers."""
-    linked = [member for member in members if member.linked]
-    uses = {(member.paper_id, getattr(member, field)) for member in linked or members}
+    """The spelling of most papers, and of those the longest."""
+    uses = {(member.paper_id, getattr(member, field)) for member in members}
     papers = Counter(spelling for _, spelling in uses if spelling)
-    return min(papers, key=lambda spelling: (-papers[spelling], spelling), default=None)
+    return min(
+        papers, key=lambda spelling: (-papers[spelling], -len(spelling), spelling), default=None
+    )

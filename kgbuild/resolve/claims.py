@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from rapidfuzz.fuzz import partial_ratio, ratio
 
-from kgbuild.link.fold import tidy
+from kgbuild.names.fold import tidy
 from kgbuild.resolve.keys import first_surname, squash, words
 from kgbuild.resolve.scales import printed_decimals
 from kgbuild.store.rows import Member

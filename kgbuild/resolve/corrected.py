@@ -7,17 +7,19 @@ from typing import Any
 from msgspec.structs import replace
 
 from kgbuild.document import Cell, Document
-from kgbuild.extraction import ENTITY_TYPES
-from kgbuild.link.fold import tidy
+from kgbuild.extraction import ENTITY_TYPES, EntityType
+from kgbuild.names.fold import tidy
 from kgbuild.resolve.keys import squash
 from kgbuild.resolve.naming import Naming
 from kgbuild.resolve.results import Identified
-from kgbuild.result import Reading, Result
+from kgbuild.result import Name, Reading, Result
+from kgbuild.results.conditions import phrases_in
 from kgbuild.store.corrections import Correction
 
 _READING_FIELDS = ("split", "setting", "params", "value", "spread", "role", "ablation")
 FIELDS = (*ENTITY_TYPES, "subset", *_READING_FIELDS, "headline")  # what the user may change
 
+_VOUCHED_FOR = ("dataset", "metric", "method", "subset", "split", "role", "ablation")
 _NUMBER = re.compile(r"\d*\.\d+|\d+")
 _YEAR = re.compile(r"\(?\b(?:19|20)\d\d[a-z]?\)?$")
 
@@ -66,6 +68,9 @@ def apply_corrections(
             as_read.append(blank)
             current[blank.result_id] = blank
         result_id = _find(correction.original, as_read)
+        if result_id is None and (lost := _no_longer_read(correction.original, document)):
+            as_read.append(lost)
+            result_id, current[lost.result_id] = lost.result_id, lost
         if result_id is None:
             continue
         matches.append((correction.correction_id, result_id))
@@ -73,14 +78,51 @@ def apply_corrections(
         if item is None or correction.action == "reject":
             current.pop(result_id, None)
         else:
-            result = _changed(item.result, correction.changes, naming)
+            result = item.result if item.confirmed else _as_seen(item.result, correction, naming)
+            result = _changed(result, correction.changes, naming)
             corrected = item.corrected or correction.action != "confirm"
             current[result_id] = Identified(result_id, result, corrected, confirmed=True)
     return list(current.values()), matches
 
 
+def _as_seen(result: Result, correction: Correction, naming: Naming) -> Result:
+    """The user vouched for the names that they saw, though another model may now read others."""
+    seen, now = dict(correction.original), original_of(Identified("", result), [])
+    if correction.action == "add" or result.reading.role == "imported":
+        return result
+    if "dataset" in seen and squash(seen.get("dataset_text")) != squash(seen["dataset"]):
+        board = naming.of_earlier_board(seen["dataset"], "")
+        seen |= {"dataset": board.dataset.name, "subset": seen.get("subset") or board.subset}
+
+    def differs(field: str) -> bool:
+        wordings = [
+            {_bare(str(side.get(f) or "")) for f in (field, f"{field}_text") if f in side}
+            for side in (seen, now)
+        ]
+        return field in seen and wordings[0].isdisjoint(wordings[1])
+
+    kept = {field: seen[field] for field in _VOUCHED_FOR if differs(field)}
+    return _changed(result, kept, naming) if kept else result
+
+
+def _no_longer_read(original: Mapping[str, Any], document: Document) -> Identified | None:
+    """A corrected result stays while its cell prints it, even if the model now passes it over."""
+    place = tuple(map(original.get, ("table_id", "row", "col")))
+    for table_id, cell in cells_printing(document, original["value"]) if place[0] else ():
+        if (table_id, cell.row, cell.col) == place and cell.text == original.get("printed"):
+            fields = {field: original[field] for field in _READING_FIELDS if field in original}
+            reading = Reading(**fields, printed=cell.text, bold=cell.bold, box=cell.box)
+            reading.table_id, reading.row, reading.col = table_id, cell.row, cell.col
+            result = Result(reading=reading, headline=original.get("headline", False))
+            return Identified(original["result_id"], result)
+    return None
+
+
 def _changed(result: Result, changes: Mapping[str, Any], naming: Naming) -> Result:
     fields = {field: changes[field] for field in _READING_FIELDS if field in changes}
+    fields["sources"] = result.reading.sources | dict.fromkeys(changes, "correction")
+    if "setting" in changes:
+        fields["conditions"] = phrases_in(changes["setting"] or "")
     reading = replace(result.reading, **fields)
     can_be_headline = reading.role == "own" and not reading.ablation
     to_development = changes.get("split") in ("dev", "train")
@@ -93,12 +135,12 @@ def _changed(result: Result, changes: Mapping[str, Any], naming: Naming) -> Resu
             "headline", result.headline and can_be_headline and not to_development
         ),
         confidence=1.0,
+        doubtful=False,
     )
-    names = {
-        type: naming.name(type, changes[type]) if changes[type] else None
-        for type in ENTITY_TYPES
-        if type in changes
-    }
+    names: dict[EntityType, Name | None] = {}
+    for type in (type for type in ENTITY_TYPES if type in changes):
+        dataset = names.get("dataset", result.dataset)
+        names[type] = naming.name(type, changes[type], dataset) if changes[type] else None
     return naming.renamed(result, names)
 
 

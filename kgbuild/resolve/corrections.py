@@ -97,9 +97,9 @@ def _original(store: Store, paper_id: str, result_id: str) -> dict[str, Any]:
         if item.result_id == result_id:
             return original_of(item, results)
     return next(
-        {**addition.changes, "result_id": result_id}
-        for addition in corrections_of(store, paper_id)
-        if addition.action == "add" and addition.original["result_id"] == result_id
+        {**earlier.changes, "result_id": result_id} if earlier.action == "add" else earlier.original
+        for earlier in corrections_of(store, paper_id)
+        if earlier.original.get("result_id") == result_id
     )
 
 

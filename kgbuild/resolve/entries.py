@@ -50,6 +50,7 @@ def _standing(member: Member) -> tuple[object, ...]:
         not cites_a_work(member),
         not member.linked,
         member.year or 9999,
+        member.table_id or "",
         member.result_id,
     )
 

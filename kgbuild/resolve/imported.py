@@ -3,14 +3,15 @@
 from kgbuild.document import Document, Reference
 from kgbuild.link.boards import board_names
 from kgbuild.link.direction import higher_is_better
+from kgbuild.names.text import join
 from kgbuild.resolve.citations import reference_row, with_cited_papers
 from kgbuild.resolve.corrected import apply_corrections
 from kgbuild.resolve.entities import Uses
 from kgbuild.resolve.keys import digest
 from kgbuild.resolve.linker import Linker
 from kgbuild.resolve.naming import Naming
-from kgbuild.resolve.results import Identified, result_row
-from kgbuild.result import Reading, Result
+from kgbuild.resolve.results import Identified, result_rows
+from kgbuild.result import Link, Reading, Result
 from kgbuild.store.corrections import corrections_of, put_matches
 from kgbuild.store.imports import ImportedScore, score_batches
 from kgbuild.store.papers import delete_results, put_results
@@ -35,7 +36,7 @@ def publish_imported(store: Store, linker: Linker) -> None:
         put_results(
             store,
             IMPORTED,
-            [result_row(item, None, {}) for item in results],
+            result_rows(results, None),
             uses.rows(),
             with_cited_papers(store, cited),
         )
@@ -68,9 +69,9 @@ def _result(score: ImportedScore, linker: Linker) -> Result:
         dataset=board.dataset,
         metric=board.metric,
         method=method,
-        subset=score.subset,
+        subset=join(board.subset, score.subset),
         higher_is_better=higher_is_better(score.metric, None, linker.catalog),
         split=board.split,
-        linked=True,
+        links=(Link(score.task, score.dataset, score.metric, 1.0),),
         confidence=1.0,
     )

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from kgbuild.link.fold import plain
+from kgbuild.names.fold import plain
 
 _WORD = re.compile(r"[a-z0-9]+")
 _NOT_A_SURNAME = frozenset({"anonymous", "author", "authors", "submission", "al", "others", "jr"})

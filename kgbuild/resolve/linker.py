@@ -17,7 +17,7 @@ from kgbuild.store.records import Linked
 from kgbuild.store.writer import Store
 
 # Raise this when the package derives other rows from the same results.
-VERSION = 1
+VERSION = 2
 
 _LARGEST_RANKER = 8_000_000  # bytes; what is larger in a model folder is the encoder
 

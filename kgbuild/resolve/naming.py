@@ -6,11 +6,12 @@ from functools import cached_property, lru_cache
 from msgspec.structs import replace
 
 from kgbuild.extraction import ENTITY_TYPES, EntityType
-from kgbuild.link.boards import board_names
+from kgbuild.link.boards import BoardNames, board_names, dataset_name, metric_name
 from kgbuild.link.catalog import Catalog, Leaderboard
 from kgbuild.link.direction import higher_is_better
+from kgbuild.resolve.keys import squash
 from kgbuild.resolve.linker import Linker
-from kgbuild.result import Name, Result
+from kgbuild.result import Link, Name, Result
 from kgbuild.store.corrections import merges
 from kgbuild.store.records import entity_id
 from kgbuild.store.writer import Store
@@ -43,9 +44,16 @@ class Naming:
         """The entity that the user declared this one to be, or else itself."""
         return self._merged_into.get(entity_id(name), name)
 
-    def name(self, type: EntityType, wording: str) -> Name:
-        """The entity that a wording means, spelled as given."""
-        return self.merged(replace(self._linker.catalog.name(type, wording), name=wording))
+    def name(self, type: EntityType, wording: str, dataset: Name | None = None) -> Name:
+        """The entity that a wording means, spelled as given. A metric is of this dataset."""
+        catalog = self._linker.catalog
+        known = dataset_name(wording, catalog) if type == "dataset" else None
+        known = metric_name(wording, dataset) if type == "metric" else known
+        return self.merged(replace(known or catalog.name(type, wording), name=wording))
+
+    def of_earlier_board(self, dataset: str, metric: str) -> BoardNames:
+        """A correction may have been made when results bore the names of PwC's leaderboards."""
+        return board_names("", dataset, metric, self._linker.catalog)
 
     def in_catalog(self, wording: str) -> list[Name]:
         known = (self._linker.catalog.lookup(type, wording) for type in ENTITY_TYPES)
@@ -59,7 +67,7 @@ class Naming:
         return self.renamed(result, merged) if merged else result
 
     def renamed(self, result: Result, names: Mapping[EntityType, Name | None]) -> Result:
-        """The result under other names. It is linked if those are a PwC leaderboard's."""
+        """The result under other names. Its links are those that have the same."""
         result = replace(result, **{str(type): name for type, name in names.items()})
         if "method" in names:
             method = result.method.name if result.method else None
@@ -67,50 +75,35 @@ class Naming:
         if "metric" in names:
             wording = result.metric.name if result.metric else ""
             result.higher_is_better = higher_is_better(wording, None, self._linker.catalog)
-        return self._on_leaderboard(result) if names.keys() - {"method"} else result
+        return replace(result, links=self._links(result)) if names.keys() - {"method"} else result
 
-    def _on_leaderboard(self, result: Result) -> Result:
+    def _links(self, result: Result) -> tuple[Link, ...]:
         task, dataset, metric = result.task, result.dataset, result.metric
-        if not (task and dataset and metric):
-            return replace(result, linked=False)
+        if not (dataset and metric):
+            return ()
         catalog = self._linker.catalog
-        boards = [
-            board_names(board.task, board.dataset, spelling, catalog)
+        boards = (
+            (
+                Link(board.task, board.dataset, spelling, 1.0),
+                board_names(board.task, board.dataset, spelling, catalog),
+            )
             for board in _leaderboards_by_dataset(catalog).get(dataset.key, ())
             for spelling in board.metrics
-        ]
-        fitting = [
-            board
-            for board in boards
-            if (board.task.key, board.metric.key) == (task.key, metric.key)
-            if board.dataset.name == dataset.name
-            or (board.split or "test") == (result.split or "test")
-        ]
-        if not fitting:
-            return replace(result, linked=False)
-        board = max(
-            fitting,
-            key=lambda board: (
-                board.dataset.name == dataset.name,
-                board.metric.name == metric.name,
-            ),
         )
-        return replace(
-            result,
-            task=self.merged(board.task),
-            dataset=self.merged(board.dataset),
-            metric=self.merged(board.metric),
-            split=result.split or board.split,
-            linked=True,
+        return tuple(
+            link
+            for link, names in boards
+            if names.metric and names.metric.key == metric.key
+            if not task or names.task.key == task.key
+            if squash(names.subset) == squash(result.subset)
+            if (names.split or "test") == (result.split or "test")
         )
 
 
 @lru_cache(maxsize=1)
 def _leaderboards_by_dataset(catalog: Catalog) -> dict[str, list[Leaderboard]]:
-    """By the dataset's key, with and without the split that its name may hold."""
     boards: dict[str, list[Leaderboard]] = {}
     for board in catalog.leaderboards:
-        bare = board_names(board.task, board.dataset, "", catalog).dataset
-        for key in {bare.key, catalog.name("dataset", board.dataset).key}:
-            boards.setdefault(key, []).append(board)
+        key = board_names(board.task, board.dataset, "", catalog).dataset.key
+        boards.setdefault(key, []).append(board)
     return boards

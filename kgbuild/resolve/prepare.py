@@ -6,12 +6,13 @@ from msgspec import Struct
 
 from kgbuild.document import Document, Table
 from kgbuild.extraction import Extraction
+from kgbuild.numbers import parse_numbers
 from kgbuild.resolve.citations import reference_row
 from kgbuild.resolve.entities import Uses
 from kgbuild.resolve.identity import ids_of, profile_of
 from kgbuild.resolve.keys import digest
 from kgbuild.resolve.linker import Linker
-from kgbuild.resolve.results import Identified, identify, result_row
+from kgbuild.resolve.results import Identified, identify, result_rows
 from kgbuild.result import Name
 from kgbuild.store.copies import pack
 from kgbuild.store.records import Copy, Packed, Profile, ReadPaper, entity_id
@@ -46,7 +47,7 @@ def paper_rows(
     uses = Uses(paper_id)
     uses.add_extraction(extraction, names)
     uses.add_results(item.result for item in results)
-    captions = {table.table_id: table.caption for table in document.tables}
+    unread = {legend.table_id: legend.unread for legend in extraction.legends or ()}
     return PaperRows(
         paper_id=paper_id,
         link_version=link_version,
@@ -55,7 +56,9 @@ def paper_rows(
             (paper_id, index, section.heading, section.level, section.kind, section.text)
             for index, section in enumerate(document.sections)
         ],
-        tables=[_table_row(paper_id, table) for table in document.tables],
+        tables=[
+            _table_row(paper_id, table, unread.get(table.table_id)) for table in document.tables
+        ],
         cells=[
             (paper_id, table.table_id, row, col, cell.text, cell.bold)
             for table in document.tables
@@ -63,7 +66,7 @@ def paper_rows(
             for col, cell in enumerate(cells)
             if cell
         ],
-        results=[result_row(item, paper_id, captions) for item in results],
+        results=result_rows(results, paper_id),
         uses=uses.rows(),
         references=[reference_row(paper_id, reference) for reference in document.references],
         mentions=_mention_rows(paper_id, document, extraction, names),
@@ -71,9 +74,12 @@ def paper_rows(
     )
 
 
-def _table_row(paper_id: str, table: Table) -> tuple[object, ...]:
+def _table_row(paper_id: str, table: Table, unread: str | None) -> tuple[object, ...]:
     page = next((cell.box.page for cell in table.cells if cell.box), None)
-    return paper_id, table.table_id, table.number, table.caption, table.notes, table.section, page
+    has_numbers = any(parse_numbers(cell.text) for cell in table.cells)
+    reason = unread or ("its numbers are not scores" if has_numbers else "it has no numbers")
+    printed = table.number, table.caption, table.notes, table.section, page
+    return paper_id, table.table_id, *printed, "not read" if unread else "no scores", reason
 
 
 def _mention_rows(

@@ -14,9 +14,9 @@ from msgspec import Struct
 
 from kgbuild.errors import ReadError
 from kgbuild.link.entries import Addition, Entry, Leaderboard
+from kgbuild.numbers import SCALES, Number, parse_numbers
 from kgbuild.read.references import find_arxiv_id
 from kgbuild.resolve.spam import is_spam
-from kgbuild.results.numbers import SCALES, Number, parse_numbers
 from kgbuild.store.imports import ImportedScore
 
 Fact = Addition | ImportedScore

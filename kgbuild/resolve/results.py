@@ -2,15 +2,16 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from kgbuild.resolve.keys import digest, squash
-from kgbuild.result import Result
+from kgbuild.result import Reading, Result
 from kgbuild.store.records import Profile, entity_id
-from kgbuild.store.rows import ResultRow
+from kgbuild.store.rows import ResultRow, ResultRows
 
 _PAIR_MARK = re.compile(r"→|->|⇒|\bto\b")
 
@@ -42,7 +43,15 @@ def identify(results: Iterable[Result], source: Profile) -> list[Identified]:
     return list(identified.values())
 
 
-def result_row(item: Identified, paper_id: str | None, captions: Mapping[str, str]) -> ResultRow:
+def result_rows(items: Sequence[Identified], paper_id: str | None) -> ResultRows:
+    return ResultRows(
+        [_row(item, paper_id) for item in items],
+        [(item.result_id, *each) for item in items for each in item.result.reading.conditions],
+        [(item.result_id, *astuple(link)) for item in items for link in item.result.links],
+    )
+
+
+def _row(item: Identified, paper_id: str | None) -> ResultRow:
     result, reading = item.result, item.result.reading
     task, dataset, metric, method = result.task, result.dataset, result.metric, result.method
     box = reading.box
@@ -71,9 +80,9 @@ def result_row(item: Identified, paper_id: str | None, captions: Mapping[str, st
         role=reading.role,
         ablation=reading.ablation,
         headline=result.headline,
-        confidence=round(result.confidence, 4),
-        linked=result.linked,
-        task_certain=result.linked or item.corrected or _states_task(result, captions),
+        read_confidence=result.confidence,
+        read_doubtful=result.doubtful,
+        linked=bool(result.links),
         task_id=entity_id(task) if task else None,
         dataset_id=dataset_id,
         metric_id=metric_id,
@@ -91,28 +100,31 @@ def result_row(item: Identified, paper_id: str | None, captions: Mapping[str, st
         higher_is_better=result.higher_is_better,
         corrected=item.corrected,
         confirmed=item.confirmed,
+        task_source=_source("task", task, reading),
+        dataset_source=_source("dataset", dataset, reading),
+        subset_source=_source("subset", result.subset, reading),
+        split_source=_source("split", split, reading),
+        metric_source=_source("metric", metric, reading),
+        method_source=_source("method", method, reading),
         family=_family(dataset_id, result.subset, metric_id, result.higher_is_better is False),
         split=split,
         scaled=reading.value,
+        confidence=result.confidence,
+        doubtful=result.doubtful,
     )
+
+
+def _source(field: str, value: object, reading: Reading) -> str | None:
+    """A name that the paper does not give is the one that its benchmark usually has."""
+    return reading.sources.get(field, "catalog") if value and reading.sources else None
 
 
 @lru_cache(maxsize=1 << 12)
 def _family(dataset: str | None, subset: str | None, metric: str | None, lower: bool) -> str | None:
-    """Task and split are left out, since a quote may take them from its origin.
+    """The split is left out, since a quote may take it from its origin.
 
     Scores of no stated metric rank together only if they point the same way.
     """
     if dataset is None:
         return None
     return digest(dataset, squash(_PAIR_MARK.sub("", subset or "")), metric or lower)
-
-
-def _states_task(result: Result, captions: Mapping[str, str]) -> bool:
-    """Whether the task stands with the score: in its headers, its caption or its sentence."""
-    reading = result.reading
-    context = reading.sentence or captions.get(reading.table_id or "")
-    wording = squash(reading.task_text)
-    return bool(wording) and any(
-        wording in squash(text) for text in (context, *reading.column_headers, *reading.row_headers)
-    )

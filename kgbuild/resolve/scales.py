@@ -7,28 +7,18 @@ from decimal import Decimal
 from functools import lru_cache
 from statistics import median
 
+from kgbuild.names.usual import usual
 from kgbuild.store.rows import Member
 
-# These match words of a metric's key, in which synonyms are already folded.
-_LOWER_IS_BETTER = re.compile(
-    r"\b(?:error|loss|perplexity|[wce]er|r?mse|rmsd|mae|mape|fid|lpips|bp[cd]|nll|time|latency)\b"
-)
-_HAS_A_UNIT = re.compile(
-    r"\b(?:loss|perplexity|r?mse|rmsd|mae|fid|psnr|bp[cd]|nll|time|latency|speed|fps|[gm]?flops"
-    r"|param(?:eter)?s|size|memory|distance|mr|reward|return|[mc]?m|m?s|deg(?:rees?)?)\b"
-)
-_IS_A_SHARE = re.compile(
-    r"\b(?:accuracy|f1|precision|recall|m?ap|m?iou|auc|em|bleu|rouge|meteor|mrr|hits|ndcg|dice"
-    r"|pearson|spearman|mcc|nmi|pass|[lu]as|success)\b"
-)
+_ALIKE = 1.5  # how many times one paper's score for a method may be another's
 _DECIMAL = re.compile(r"\d*\.\d+")
 
 
-def higher_is_better(members: Sequence[Member]) -> bool:
-    """Each paper has one vote. Without a majority the metric's name decides."""
+def higher_is_better(members: Sequence[Member]) -> bool | None:
+    """Each paper has one vote."""
     votes = {(member.paper_id, member.higher_is_better) for member in members}
     balance = sum(1 if vote else -1 for _, vote in votes if vote is not None)
-    return balance > 0 if balance else not _LOWER_IS_BETTER.search(members[0].metric_id or "")
+    return balance > 0 if balance else None
 
 
 def set_scaled(members: Sequence[Member], higher: bool) -> None:
@@ -37,10 +27,10 @@ def set_scaled(members: Sequence[Member], higher: bool) -> None:
     for member in members:
         member.scaled = member.value
         tables[member.paper_id or member.result_id, member.table_id].append(member)
-    metric = members[0].metric_id or ""
+    known = usual().metrics.get((members[0].metric_id or "").removeprefix("metric:"))
+    is_share = bool(known and known.bounded and higher)
     sizes = list(map(_size, members))
-    unbounded = max(sizes) > 100 and not _IS_A_SHARE.search(metric)
-    if _HAS_A_UNIT.search(metric) or unbounded or min(sizes) > 1:
+    if (known and not known.bounded) or (max(sizes) > 100 and not is_share) or min(sizes) > 1:
         return
 
     fractions: list[list[Member]] = []
@@ -54,8 +44,10 @@ def set_scaled(members: Sequence[Member], higher: bool) -> None:
     if not fractions or not large:
         return
 
-    usual = median(map(_typical, large))
-    fractions = [table for table in fractions if _fits_as_fraction(table, usual, higher)]
+    others = _Percentages(
+        [member for table in large for member in table], median(map(_typical, large))
+    )
+    fractions = [table for table in fractions if _fits_as_fraction(table, others, higher, is_share)]
     if _count_papers(fractions) > _count_papers(large):
         _shift([member for table in percentages for member in table], -2)
     else:
@@ -74,18 +66,33 @@ def _possible_fractions(table: Sequence[Member]) -> set[str]:
     return {member.result_id for member in small if printed_decimals(member) > max(finest, 2)}
 
 
-def _fits_as_fraction(table: Sequence[Member], usual: float, higher: bool) -> bool:
-    """Whether the table's scores, times 100, are like the `usual` percentage."""
-    typical, precision = _typical(table), max(map(printed_decimals, table))
-    if _IS_A_SHARE.search(table[0].metric_id or ""):
-        return precision >= 2 and 10 * typical <= usual
+class _Percentages:
+    def __init__(self, members: Sequence[Member], typical: float) -> None:
+        self.typical = typical
+        self.of_method = {member.method_id: _size(member) for member in members if member.method_id}
+
+
+def _fits_as_fraction(
+    table: Sequence[Member], others: _Percentages, higher: bool, is_share: bool
+) -> bool:
+    """Whether the other papers bear out the table's scores, times 100."""
+    typical, precision, theirs = _typical(table), max(map(printed_decimals, table)), others.typical
+    ratios = [
+        100 * _size(member) / known
+        for member in table
+        if (known := others.of_method.get(member.method_id or ""))
+    ]
+    if ratios:
+        return 1 / _ALIKE <= median(ratios) <= _ALIKE
+    if is_share:
+        return precision >= 2 and 30 * typical <= theirs <= 300 * typical
     if higher:
-        return precision >= 2 and 50 * typical <= usual <= 200 * typical
+        return precision >= 2 and 50 * typical <= theirs <= 200 * typical
     # An error of 0.35 is often a percentage, and a good one.
     in_percent = any("%" in (member.metric_text or "") for member in table)
-    likely = precision >= 3 and 30 * typical <= usual <= 300 * typical
+    likely = precision >= 3 and 30 * typical <= theirs <= 300 * typical
     return not in_percent and (
-        likely or (precision == 2 and 70 * typical <= usual <= 150 * typical)
+        likely or (precision == 2 and 70 * typical <= theirs <= 150 * typical)
     )
 
 

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from kgbuild.document import Box, Section
+from kgbuild.names.splits import split_in_prose
+from kgbuild.names.text import sentences
+from kgbuild.numbers import parse_numbers
 from kgbuild.result import Reading
-from kgbuild.results import vocabulary as words
-from kgbuild.results.context import distinct, paper_task, split_in_prose
-from kgbuild.results.facts import one_spelling
-from kgbuild.results.methods import paper_method
-from kgbuild.results.names import Found
-from kgbuild.results.numbers import parse_numbers
-from kgbuild.results.paper import Paper, named_metrics
-from kgbuild.results.text import sentences
+from kgbuild.results import conditions
+from kgbuild.results.paper import Paper
+from kgbuild.results.sentence_names import Found, SentenceNames, distinct, metrics_in
+
+CONFIDENCE = 0.8  # the share of a sample that was true; docs/results.md has the method
 
 _LONGEST_SENTENCE = 600
 _SCORE = re.compile(
@@ -53,7 +53,6 @@ _RECORD = re.compile(
 )
 _OF_OURS_IS = re.compile(r" of (?:our|the proposed) [^,]{0,50} (?:is|was) ")
 _LIST = re.compile(r"(?: \w+)?(?:,|,? and) ")
-_DENIED = re.compile(r"(?i)\b(?:without|no|not)\b[^,]*$")
 _OTHERS = re.compile(
     r"(?i)compar|\bthan\b|previous|prior|baseline|whereas|while|et al|outperform|surpass|\bvs\b|"
     r"\bto (?:achieve|reach|obtain)|training (?:\S+ )?(?:acc|err)|human|existing|best published"
@@ -61,7 +60,7 @@ _OTHERS = re.compile(
 )
 
 
-def read_prose(paper: Paper, own: list[str], in_tables: list[Reading]) -> list[Reading]:
+def read_prose(paper: Paper, in_tables: list[Reading]) -> list[Reading]:
     """The claims whose number stands in no table, each once."""
     seen = {
         round(reading.value * scale, decimals)
@@ -69,7 +68,7 @@ def read_prose(paper: Paper, own: list[str], in_tables: list[Reading]) -> list[R
         for scale in (1, 100, 0.01)
         for decimals in (1, 4)
     }
-    readings = []
+    readings, names = [], SentenceNames(paper, in_tables)
     for index, section in enumerate(paper.document.sections):
         if re.search(r"(?i)related|background|ablation", section.heading):
             continue
@@ -77,9 +76,9 @@ def read_prose(paper: Paper, own: list[str], in_tables: list[Reading]) -> list[R
             if len(sentence) > _LONGEST_SENTENCE or not _SCORE.search(sentence):
                 continue
             # "We test X on Y. It achieves ..." is one claim.
-            if sentence.startswith("It ") and _is_about(before, own):
+            if sentence.startswith("It ") and _is_about(before, names.own):
                 start, sentence = start - len(before) - 1, f"{before} {sentence}"
-            for offset, reading in _claims(sentence, paper, own):
+            for offset, reading in _claims(sentence, paper, names):
                 if round(reading.value, 4) not in seen:
                     seen.add(round(reading.value, 4))
                     reading.section, reading.box = index, _box(section, start + offset)
@@ -93,15 +92,15 @@ def _is_about(sentence: str, own: list[str]) -> bool:
     return bool(named) and len(sentence) < _LONGEST_SENTENCE and not _OTHERS.search(sentence)
 
 
-def _claims(sentence: str, paper: Paper, own: list[str]) -> Iterator[tuple[int, Reading]]:
+def _claims(sentence: str, paper: Paper, names: SentenceNames) -> Iterator[tuple[int, Reading]]:
     subjects = [match.start() for match in _AUTHORS.finditer(sentence)]
-    subjects += [sentence.index(name) for name in own if name in sentence]
-    metrics = named_metrics(sentence) if subjects else []
+    subjects += [sentence.index(name) for name in names.own if name in sentence]
+    metrics = metrics_in(sentence) if subjects else []
     has = any(sentence.endswith((" has a ", " has an "), 0, metric.start) for metric in metrics)
     if not subjects or not (has or _ACHIEVES.search(sentence)):
         return
     scores = list(_SCORE.finditer(sentence))
-    listed = _respective_datasets(scores, sentence, paper)
+    listed = _respective_datasets(scores, sentence, names)
     of_list = [m for score in scores if listed and (m := _metric_of(score, metrics, sentence))]
     for part, score in enumerate(scores):
         metric = _metric_of(score, metrics, sentence) or next(iter(of_list), None)
@@ -118,30 +117,31 @@ def _claims(sentence: str, paper: Paper, own: list[str]) -> Iterator[tuple[int, 
             continue
         if "respectively" in sentence[end:] and not listed:
             continue
-        dataset = listed[part] if listed else _dataset_of(score, scores, sentence, end, paper)
+        dataset = listed[part] if listed else _dataset_of(score, scores, sentence, end, names)
         if not dataset:
             continue
         number = parse_numbers(score[0])[0]
-        name = _method_of(sentence[: score.start()], paper, own)
-        tasks = distinct(paper.names.find("task", sentence))
-        settings = [
-            match[0]
-            for match in words.SETTING.finditer(sentence)
-            if not _DENIED.search(sentence, 0, match.start())
-        ]
+        name = names.method_in(sentence[: score.start()])
+        tasks = paper.tasks_in(sentence)
+        stated = conditions.phrases_in(sentence) if len(scores) == 1 else ()
+        sources = dict.fromkeys(["dataset", *["metric"] * bool(metric)], "sentence")
+        sources["method"] = "sentence" if name and name in sentence else "paper"
         yield (
             score.start(),
             Reading(
                 value=number.value,
                 printed=score[0],
                 spread=number.spread,
-                task_text=tasks[0] if len(tasks) == 1 else paper_task(paper),
+                task_text=tasks[0] if len(tasks) == 1 else paper.task,
                 dataset_text=dataset,
                 metric_text=metric.text if metric else None,
                 method_text=name if name and name in sentence else None,
                 method=name,
                 split=split_in_prose(sentence),
-                setting=(one_spelling(", ".join(settings)) or None) if len(scores) == 1 else None,
+                setting=conditions.summary(stated),
+                conditions=stated,
+                sources=sources,
+                confidence=CONFIDENCE,
                 role="own",
                 own_chance=1.0,
                 sentence=sentence,
@@ -167,14 +167,16 @@ def _is_change(sentence: str, start: int, at: int, end: int) -> bool:
     return any(_CHANGE_BEFORE.search(sentence, 0, place) for place in (start, at))
 
 
-def _respective_datasets(scores: list[re.Match[str]], sentence: str, paper: Paper) -> list[str]:
+def _respective_datasets(
+    scores: list[re.Match[str]], sentence: str, names: SentenceNames
+) -> list[str]:
     """For "97.1% and 81.3% accuracy on X and Y, respectively", the dataset of each score."""
     claim, found, _ = sentence.partition("respectively")
-    if not found or len(distinct(named_metrics(claim))) != 1 or scores[-1].end() > len(claim):
+    if not found or len(distinct(metrics_in(claim))) != 1 or scores[-1].end() > len(claim):
         return []
-    names = [hit.text for hit in paper.names.tested_on(claim)]
+    listed = [hit.text for hit in names.datasets_in(claim)]
     one_list = all(_LIST.fullmatch(sentence, a.end(), b.start()) for a, b in pairwise(scores))
-    return names if one_list and len(set(names)) == len(names) == len(scores) > 1 else []
+    return listed if one_list and len(set(listed)) == len(listed) == len(scores) > 1 else []
 
 
 def _metric_of(score: re.Match[str], metrics: list[Found], sentence: str) -> Found | None:
@@ -193,14 +195,18 @@ def _metric_of(score: re.Match[str], metrics: list[Found], sentence: str) -> Fou
 
 
 def _dataset_of(
-    score: re.Match[str], scores: list[re.Match[str]], sentence: str, claim_end: int, paper: Paper
+    score: re.Match[str],
+    scores: list[re.Match[str]],
+    sentence: str,
+    claim_end: int,
+    names: SentenceNames,
 ) -> str | None:
     """The sentence's only dataset, or the one that stands with this score and with no other."""
-    hits = paper.names.tested_on(sentence)
+    hits = names.datasets_in(sentence)
     if place := _ON_NAME.match(sentence, claim_end):
         return next((hit.text for hit in hits if 0 <= hit.start - place.end() < 25), None)
-    if len(names := distinct(hits)) < 2:
-        return next(iter(names), None)
+    if len(datasets := distinct(hits)) < 2:
+        return next(iter(datasets), None)
     start = max((other.end() for other in scores if other.end() <= score.start()), default=0)
     end = min((o.start() for o in scores if o.start() >= score.end()), default=len(sentence))
     if hits[0].start > scores[0].start():
@@ -208,14 +214,6 @@ def _dataset_of(
     else:
         beside = [hit for hit in hits if start <= hit.start < score.start()]
     return beside[0].text if len(beside) == 1 else None
-
-
-def _method_of(text: str, paper: Paper, own: list[str]) -> str | None:
-    """The paper's method, with the variant that the sentence names: "Swin-L", "Qwen 72B"."""
-    for name in own:
-        if named := re.findall(rf"{re.escape(name)}[\w+-]*(?: \d+(?:\.\d)?B\b)?", text):
-            return str(named[-1])
-    return paper_method(paper, own)
 
 
 def _box(section: Section, offset: int) -> Box | None:

@@ -1,11 +1,13 @@
 """Reading a family of results, and writing back its boards."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from sqlite3 import Connection
 
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from kgbuild.store.papers import set_outcomes
 from kgbuild.store.rows import IMPORTED, Board, BoardRow, ConflictRow, EntryRow, Member
 from kgbuild.store.writer import Store
 
@@ -14,7 +16,16 @@ _TABLES: dict[str, type[Struct]] = {
     "entry_rows": EntryRow,
     "conflict_rows": ConflictRow,
 }
-_RESOLVED = ("split", "board_id", "scaled", "origin_result_id", "entry_id")
+_RESOLVED = (
+    "split",
+    "board_id",
+    "scaled",
+    "origin_result_id",
+    "entry_id",
+    "confidence",
+    "doubtful",
+)
+resolved_fields = attrgetter(*_RESOLVED)
 _JOINED = {
     "title": "p.title",
     "authors": "p.authors",
@@ -45,6 +56,9 @@ class BoardChanges:
         self.added: dict[str, list[tuple[object, ...]]] = {table: [] for table in _TABLES}
         self.paper_ids: set[str] = set()
         self.board_ids: set[str] = set()
+        self.doubted: set[str] = (
+            set()
+        )  # the papers with a result that became or ceased to be doubtful
 
     def add_member(self, member: Member) -> None:
         self.members.append((*resolved_fields(member), member.result_id))
@@ -82,10 +96,6 @@ def load_family(connection: Connection, family: str) -> list[Member]:
     return [Member(*row) for row in connection.execute(_MEMBERS, [family])]
 
 
-def resolved_fields(member: Member) -> tuple[object, ...]:
-    return member.split, member.board_id, member.scaled, member.origin_result_id, member.entry_id
-
-
 def save_boards(store: Store, changes: BoardChanges) -> None:
     store.connection.executemany(
         f"UPDATE result_rows SET {' = ?, '.join(_RESOLVED)} = ? WHERE result_id = ?",
@@ -95,5 +105,7 @@ def save_boards(store: Store, changes: BoardChanges) -> None:
         for board_id in changes.outdated[table]:
             store.delete(table, "board_id", board_id)
         store.insert(table, row_type.__struct_fields__, changes.added[table])
+    for paper_id in changes.doubted:
+        set_outcomes(store, paper_id)
     store.record_changes("paper", changes.paper_ids)
     store.record_changes("board", changes.board_ids)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from kgbuild.store.entities import postpone_entities_of
-from kgbuild.store.rows import IMPORTED, EntityUse, PaperRow, PaperRows, ReferenceRow, ResultRow
+from kgbuild.store.rows import IMPORTED, EntityUse, PaperRow, PaperRows, ReferenceRow, ResultRows
 from kgbuild.store.writer import Store
 
 _TABLES_BY_PAPER = (
@@ -15,6 +15,7 @@ _TABLES_BY_PAPER = (
     "mention_rows",
     "relation_rows",
 )
+_LINK_COLUMNS = ("result_id", "task", "dataset", "metric", "confidence")
 _REFERENCE_COLUMNS = ReferenceRow.__struct_fields__
 
 
@@ -31,13 +32,24 @@ def put_paper(store: Store, paper: PaperRow, authors: Sequence[str], rows: Paper
     )
     store.insert(
         "paper_tables",
-        ("paper_id", "table_id", "number", "caption", "notes", "section", "page"),
+        (
+            "paper_id",
+            "table_id",
+            "number",
+            "caption",
+            "notes",
+            "section",
+            "page",
+            "outcome",
+            "reason",
+        ),
         rows.tables,
     )
     store.insert("cell_rows", ("paper_id", "table_id", "row", "col", "text", "bold"), rows.cells)
     store.insert_rows("mention_rows", rows.mentions, on="IGNORE")
     store.insert_rows("relation_rows", rows.relations, on="IGNORE")
     put_results(store, paper_id, rows.results, rows.uses, rows.references)
+    set_outcomes(store, paper_id)
     execute(
         "INSERT INTO paper_search (rowid, paper_id, title, authors, abstract)"
         " SELECT id, paper_id, title, authors, ? FROM paper_rows WHERE paper_id = ?",
@@ -51,15 +63,30 @@ def put_paper(store: Store, paper: PaperRow, authors: Sequence[str], rows: Paper
     store.record_changes("paper", [paper_id])
 
 
+def set_outcomes(store: Store, paper_id: str) -> None:
+    """For the tables that gave results. The others keep what their legends say."""
+    store.connection.executemany(
+        "UPDATE paper_tables SET outcome = ?, reason = ? WHERE paper_id = ? AND table_id = ?",
+        store.connection.execute(
+            "SELECT iif(min(doubtful), 'doubtful results', 'results'),"
+            " iif(count(dataset), NULL, 'it names no dataset'), paper_id, table_id"
+            " FROM result_rows WHERE paper_id = ? GROUP BY table_id",
+            [paper_id],
+        ).fetchall(),
+    )
+
+
 def put_results(
     store: Store,
     paper_id: str,
-    results: Sequence[ResultRow],
+    rows: ResultRows,
     uses: Sequence[EntityUse],
     references: Sequence[ReferenceRow],
 ) -> None:
     """Add results with what they name and cite. Boards and entities follow at the next refresh."""
-    store.insert_rows("result_rows", results)
+    store.insert_rows("result_rows", rows.results)
+    store.insert("condition_rows", ("result_id", "name", "value"), rows.conditions, on="IGNORE")
+    store.insert("link_rows", _LINK_COLUMNS, rows.links, on="IGNORE")
     store.insert_rows("entity_uses", uses, on="IGNORE")
     store.insert_rows("reference_rows", references, on="IGNORE")
     store.insert(
@@ -68,7 +95,7 @@ def put_results(
         [(use.entity_id, use.entity_id.partition(":")[0], use.name, use.pwc_id) for use in uses],
         on="IGNORE",
     )
-    store.postpone("family", {result.family for result in results if result.family})
+    store.postpone("family", {result.family for result in rows.results if result.family})
     store.postpone("uses", [paper_id])
 
 
@@ -78,6 +105,9 @@ def delete_results(store: Store, paper_id: str) -> None:
     families = store.column("SELECT DISTINCT family FROM result_rows WHERE paper_id IS ?", owner)
     store.postpone("family", filter(None, families))
     postpone_entities_of(store, [paper_id])
+    its_results = "SELECT result_id FROM result_rows WHERE paper_id IS ?"
+    for table in ("condition_rows", "link_rows"):
+        store.connection.execute(f"DELETE FROM {table} WHERE result_id IN ({its_results})", [owner])
     store.connection.execute("DELETE FROM result_rows WHERE paper_id IS ?", [owner])
     for table in ("entity_uses", "reference_rows", "correction_matches"):
         store.delete(table, "paper_id", paper_id)

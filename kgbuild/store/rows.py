@@ -85,9 +85,9 @@ class ResultRow(Struct, gc=False):
     role: Role
     ablation: bool
     headline: bool
-    confidence: float
+    read_confidence: float
+    read_doubtful: bool
     linked: bool
-    task_certain: bool
     task_id: str | None
     dataset_id: str | None
     metric_id: str | None
@@ -105,9 +105,23 @@ class ResultRow(Struct, gc=False):
     higher_is_better: bool | None
     corrected: bool
     confirmed: bool
+    task_source: str | None
+    dataset_source: str | None
+    subset_source: str | None
+    split_source: str | None
+    metric_source: str | None
+    method_source: str | None
     family: str | None
     split: Split | None
     scaled: float
+    confidence: float
+    doubtful: bool
+
+
+class ResultRows(Struct):
+    results: list[ResultRow]
+    conditions: list[tuple[object, ...]]  # the columns in order
+    links: list[tuple[object, ...]]
 
 
 class PaperRows(Struct, kw_only=True):
@@ -119,7 +133,7 @@ class PaperRows(Struct, kw_only=True):
     sections: list[tuple[object, ...]]  # these three are plain, for speed: the columns in order
     tables: list[tuple[object, ...]]
     cells: list[tuple[object, ...]]
-    results: list[ResultRow]
+    results: ResultRows
     uses: list[EntityUse]
     references: list[ReferenceRow]
     mentions: list[MentionRow]
@@ -127,7 +141,7 @@ class PaperRows(Struct, kw_only=True):
 
 
 class Member(Struct, gc=False):
-    """A result with all that resolving its family needs. That sets the last five fields."""
+    """A result with all that resolving its family needs. That sets the last seven fields."""
 
     result_id: str
     paper_id: str | None
@@ -145,9 +159,9 @@ class Member(Struct, gc=False):
     role: Role
     ablation: bool
     headline: bool
-    confidence: float
+    read_confidence: float
+    read_doubtful: bool
     linked: bool
-    task_certain: bool
     task_id: str | None
     dataset_id: str
     metric_id: str | None
@@ -171,6 +185,8 @@ class Member(Struct, gc=False):
     scaled: float
     origin_result_id: str | None
     entry_id: str | None
+    confidence: float
+    doubtful: bool
 
 
 class BoardRow(Struct, kw_only=True):
@@ -184,16 +200,17 @@ class BoardRow(Struct, kw_only=True):
     task_id: str | None
     dataset_id: str
     metric_id: str | None
-    higher_is_better: bool
+    higher_is_better: bool | None
     linked: bool
     entries: int
     papers: int
     results: int
+    doubtful: int
 
 
 class EntryRow(Struct, gc=False):
     board_id: str
-    rank: int
+    rank: int  # 0 on a board whose direction is unknown
     result_id: str
     paper_id: str | None
     title: str | None

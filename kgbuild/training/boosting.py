@@ -5,9 +5,10 @@ from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from kgbuild.errors import KgbuildError
-from kgbuild.forest import Features, Forest, feature_matrix
+from kgbuild.forest import Columns, Features, Forest, column_matrix, feature_matrix
 
 
 def require_lightgbm() -> None:
@@ -20,6 +21,17 @@ def fit_forest(
     labels: Sequence[float],
     *,
     weights: Sequence[float] | None = None,
+    **settings: Any,
+) -> Forest:
+    names = sorted({name for row in rows for name in row})
+    columns = dict(zip(names, feature_matrix(rows, names).T, strict=True))
+    return fit_columns(columns, labels, weights, **settings)
+
+
+def fit_columns(
+    columns: Columns,
+    labels: ArrayLike,
+    weights: ArrayLike | None,
     trees: int = 200,
     seed: int = 0,
     **settings: Any,
@@ -28,11 +40,11 @@ def fit_forest(
     require_lightgbm()
     import lightgbm
 
-    if not rows:
+    if not np.size(labels):
         raise KgbuildError("the training papers give too few examples; use more of them")
-    names = sorted({name for row in rows for name in row})
+    names = sorted(columns)
     data = lightgbm.Dataset(
-        feature_matrix(rows, names),
+        column_matrix(columns, names),
         np.asarray(labels, dtype=np.float32),
         weight=None if weights is None else np.asarray(weights),
     )

@@ -21,7 +21,7 @@ import msgspec
 from kgbuild.extraction import ENTITY_TYPES, EntityType
 from kgbuild.link.catalog import PACKAGED
 from kgbuild.link.entries import Compiled, Entry, ItoEdge, ItoPath, Leaderboard
-from kgbuild.link.fold import fold, split_abbreviation
+from kgbuild.names.fold import fold, split_abbreviation
 
 Record = dict[str, Any]
 

@@ -21,11 +21,11 @@ from kgbuild.forest import Forest
 from kgbuild.link.catalog import Catalog
 from kgbuild.link.choices import Candidate, Choice
 from kgbuild.link.columns import Column
-from kgbuild.link.fold import fold
 from kgbuild.link.paper import Paper, Place
 from kgbuild.link.priors import TOTAL, Observation, Priors
 from kgbuild.link.rankers import STAGES, Rankers, Ranking, Stage, judge
 from kgbuild.link.terms import terms
+from kgbuild.names.fold import fold
 from kgbuild.read.latex import read_latex
 from kgbuild.result import Reading
 from kgbuild.results import read_results
@@ -95,7 +95,7 @@ def train_rankers(corpus: Path, output: Path, seed: int = 0, limit: int | None =
     catalog = Catalog.load()
     papers = [
         LabelledPaper(
-            Paper(document, read_results(document, Extraction(), catalog), catalog), labels
+            Paper(document, read_results(document, Extraction(), catalog, output), catalog), labels
         )
         for document, labels in _read_papers(folders)
     ]

@@ -19,32 +19,47 @@ from kgbuild.training.boosting import require_lightgbm
 from kgbuild.training.gold import Gold, Labelled
 from kgbuild.training.heads import Tagged, count_priors, train_heads
 from kgbuild.training.rankers import train_rankers
-from kgbuild.training.roles import train_roles
 from kgbuild.training.scirex import Labels, Paper, read_labelled, read_papers
 from kgbuild.training.settings import Settings
 from kgbuild.training.sota import paper_folders
+from kgbuild.training.tables.corpus import legend_text
+from kgbuild.training.tables.recipe import train_tables
 from kgbuild.training.tagging import check_teacher, new_tagger
 from kgbuild.training.weak import WeakPaper, read_corpus, weak_labels, with_salience
 
 log = logging.getLogger(__name__)
 
 _TRAIN = "train.jsonl.gz"
-_ROLE_PAPERS = 3000
 
 
-def train(scirex: Path, sota: Path, output: Path, settings: Settings, device: str = "auto") -> None:
-    """Write a model folder at `output`, from SciREX's folder and the unpacked SOTA? corpus."""
+def train(
+    scirex: Path | None,
+    sota: Path | None,
+    tables: Path | None,
+    output: Path,
+    settings: Settings,
+    device: str = "auto",
+) -> None:
+    """Write a model folder at `output`. A model whose data is not given stays the packaged one."""
     require_lightgbm()
+    if not (tables or sota) or (scirex and not sota):
+        raise KgbuildError(
+            "give --scirex and --sota for the prose model, or --tables for the tables"
+        )
     if not (settings.weak_epochs or settings.epochs):
         raise KgbuildError("--epochs and --weak-epochs cannot both be 0")
     run = stages.Run(output / files.WORK, choose_device(device), settings.seed)
-    labelled = [pair for pair in read_labelled(scirex / _TRAIN) if len(pair[0].words)]
+    labelled = [p for p in read_labelled(scirex / _TRAIN) if len(p[0].words)] if scirex else []
     # Many SciREX papers are in the other corpus too, with their answers.
-    others = (path for path in scirex.glob("*.jsonl.gz") if path.name != _TRAIN)
+    others = (path for path in (scirex.glob("*.jsonl.gz") if scirex else ()) if path.name != _TRAIN)
     held_out = [paper for paper, _ in labelled] + [p for path in others for p in read_papers(path)]
-    _start_or_resume(output, settings, _fingerprint(labelled, sota))
+    _start_or_resume(output, settings, _fingerprint(labelled, sota, tables), bool(scirex))
 
     def train_model() -> None:
+        if not (scirex and sota):
+            for name in files.PROSE_FILES:
+                shutil.copyfile(files.PACKAGED / name, output / name)
+            return
         log.info("reading %s", sota)
         corpus = read_corpus(sota, (paper.words for paper in held_out), settings.papers)
         if not (output / files.TAGGER).exists():
@@ -53,21 +68,25 @@ def train(scirex: Path, sota: Path, output: Path, settings: Settings, device: st
 
     seed, papers = settings.seed, settings.papers
     _once(run.work / "model", train_model)
-    if settings.rankers:
-        role_papers = min(papers or _ROLE_PAPERS, _ROLE_PAPERS)
-        _once(run.work / "roles", lambda: train_roles(sota, output, role_papers, seed))
+    if tables:
+        arguments = output, run.work, settings.table_epochs, seed, run.device
+        _once(run.work / "table model", lambda: train_tables(tables, sota, *arguments))
+    if settings.rankers and sota:
         _once(run.work / "rankers", lambda: train_rankers(sota, output, seed, papers))
     shutil.rmtree(run.work)
 
 
-def _fingerprint(labelled: list[tuple[Paper, Labels]], sota: Path) -> str:
+def _fingerprint(
+    labelled: list[tuple[Paper, Labels]], sota: Path | None, tables: Path | None
+) -> str:
     """Of the data and not of its paths, so that a run can move to another machine."""
     scirex = [(paper.passages, labels) for paper, labels in labelled]
-    names = [folder.name for folder in paper_folders(sota)]
-    return hashlib.sha256(msgspec.json.encode([scirex, names])).hexdigest()
+    names = [folder.name for folder in paper_folders(sota)] if sota else []
+    legends = legend_text(tables) if tables else ""
+    return hashlib.sha256(msgspec.json.encode([scirex, names, legends])).hexdigest()
 
 
-def _start_or_resume(output: Path, settings: Settings, data: str) -> None:
+def _start_or_resume(output: Path, settings: Settings, data: str, for_prose: bool) -> None:
     record = output / files.WORK / "settings.json"
     # The rankers come last, so a run that fails there can be finished without them.
     choices = {key: value for key, value in asdict(settings).items() if key != "rankers"}
@@ -85,10 +104,11 @@ def _start_or_resume(output: Path, settings: Settings, data: str) -> None:
     if output.exists() and any(output.iterdir()):
         raise KgbuildError(f"{output} is not empty; choose a new folder for the model")
     # A wrong name must show now: not hours in, and not once the record has fixed it.
-    log.info("loading the encoders")
-    new_tagger(settings.encoder, settings.layers)
-    if settings.teacher and settings.weak_epochs:
-        check_teacher(settings.teacher)
+    if for_prose:
+        log.info("loading the encoders")
+        new_tagger(settings.encoder, settings.layers)
+        if settings.teacher and settings.weak_epochs:
+            check_teacher(settings.teacher)
     record.parent.mkdir(parents=True)
     record.write_bytes(wanted)
 

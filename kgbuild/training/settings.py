@@ -11,5 +11,6 @@ class Settings:
     weak_epochs: float = 3
     epochs: float = 2
     papers: int | None = None  # of the SOTA? corpus; None for all
+    table_epochs: int = 9
     rankers: bool = True
     seed: int = 0

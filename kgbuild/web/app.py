@@ -36,6 +36,7 @@ def create_app(db: Path, timeout: float) -> Flask:
         counted=wording.counted,
         from_json=json.loads,
         place=evidence.place,
+        sources=evidence.sources_text,
         result_data=evidence.result_data,
         shorten=wording.shorten,
         size=wording.size_text,

@@ -5,8 +5,8 @@ from sqlite3 import Connection
 from flask import Blueprint, Response, render_template, request
 
 from kgbuild.browse import latex
-from kgbuild.browse.boards import get_board, relatives, select_boards, siblings
-from kgbuild.browse.entries import ROLES, Entry, Filters, board_entries
+from kgbuild.browse.boards import LISTED, get_board, relatives, select_boards, siblings
+from kgbuild.browse.entries import ROLES, Entry, Filters, ranked_entries
 from kgbuild.browse.ranking import Ranking, as_rows, rank_entries
 from kgbuild.browse.sql import count
 from kgbuild.browse.wording import parse_size
@@ -23,9 +23,9 @@ def boards() -> str:
     page = Page.asked()
     entity_id = request.args.get("of", "")
     type = entity_id.partition(":")[0]
-    where, values = "1", []
+    where, values = LISTED, []
     if type in ("task", "dataset", "metric"):
-        where, values = f"{type}_id = ?", [entity_id]
+        where, values = f"{type}_id = ? AND {LISTED}", [entity_id]
     with graph() as connection:
         return render_template(
             "boards.html",
@@ -43,11 +43,14 @@ def board(board_id: str) -> str:
         rows = slice(page.offset, page.offset + page.size)
         entries, ranking = _ranking(connection, board_id, rows)
         related = relatives(connection, ranking.board)
+    higher = ranking.board.higher_is_better
     return render_template(
         "board.html",
         ranking=ranking,
         relatives=related,
-        chart=chart.draw(entries, ranking.board.higher_is_better),
+        chart=None
+        if higher is None
+        else chart.draw([e for e in entries if not e.doubtful], higher),
         filtered=_filters().active,
         sort=request.args.get("sort", "rank"),
         roles=ROLES,
@@ -78,7 +81,7 @@ def download(board_id: str, suffix: str) -> Response:
 def _ranking(connection: Connection, board_id: str, page: slice) -> tuple[list[Entry], Ranking]:
     shown = found(get_board(connection, board_id), "board")
     (benchmark,) = siblings(connection, [shown])
-    entries = board_entries(connection, shown, _filters())
+    entries = ranked_entries(connection, shown, _filters())
     sort = request.args.get("sort", "rank")
     return entries, rank_entries(connection, shown, benchmark, entries, page, sort)
 
@@ -95,4 +98,7 @@ def _filters() -> Filters:
         max_params=parse_size(arguments.get("max_params")),
         min_confidence=number(arguments, "confidence"),
         ablations=bool(arguments.get("all")),
+        doubtful=bool(arguments.get("doubtful")),
+        conditions=tuple(filter(None, arguments.getlist("condition"))),
+        all_runs=bool(arguments.get("runs")),
     )

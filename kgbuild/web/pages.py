@@ -14,11 +14,11 @@ blueprint = Blueprint("pages", __name__)
 @blueprint.get("/")
 def home() -> str:
     with graph() as connection:
-        tables = {"paper": "paper_rows", "result": "result_rows", "board": "boards"}
+        tables = {"paper": "paper_rows", "result": "result_rows", "board": "boards WHERE entries"}
         return render_template(
             "home.html",
             counts={noun: count(connection, table) for noun, table in tables.items()},
-            boards=select_boards(connection, "entries", limit=60),
+            boards=select_boards(connection, limit=60),
             tree=task_tree(connection),
             failures=count(connection, "sources WHERE status != 'ok' AND status = 'failed'"),
             db=database(),

@@ -1,0 +1,1 @@
+"""The table model: from a paper's tables to their legends."""

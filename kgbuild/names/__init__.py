@@ -1,0 +1,1 @@
+"""What every stage knows of names: their words, spellings and usual forms."""

@@ -1,0 +1,1 @@
+"""Train the table model from labelled tables."""
