@@ -1,6 +1,6 @@
 """Run every benchmark and scorer whose figure the docs state. It takes about an hour and a half.
 
-DATA holds papers/, tables/, sota/ and corpora/, as docs/speed.md describes. The scorers are looked for in
+DATA holds the folders that docs/speed.md describes. The scorers are looked for in
 score/ beside it. The archives and the peers' environment go to build/bench. A step that fails,
 or misses a required figure, is named at the end and does not stop the others.
 """
