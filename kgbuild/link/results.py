@@ -8,7 +8,6 @@ from kgbuild.document import Document
 from kgbuild.link.abbreviations import dataset_names
 from kgbuild.link.boards import metric_name, part_of
 from kgbuild.link.catalog import Catalog
-from kgbuild.link.choices import Option
 from kgbuild.link.columns import Column
 from kgbuild.link.direction import higher_is_better
 from kgbuild.link.headlines import headlines
@@ -84,11 +83,13 @@ def _links(ranking: Ranking) -> defaultdict[Column, tuple[Link, ...]]:
 def _tasks(ranking: Ranking) -> dict[Column, str]:
     """That of a column's likeliest leaderboard that the text bears out. A caption comes first."""
 
-    def is_borne_out(option: Option) -> bool:
-        row = option.row
-        return bool(row["task_in_text"] or row["task_words_in_abstract"] == 1)
-
-    likely = sorted(filter(is_borne_out, ranking.options), key=lambda option: option.chance)
+    spoken_of = {
+        use.benchmark.task
+        for use in ranking.uses
+        if use.row["task_in_text"] or use.row["task_words_in_abstract"] == 1
+    }
+    borne_out = (option for option in ranking.options if option.benchmark.task in spoken_of)
+    likely = sorted(borne_out, key=lambda option: option.chance)
     return {
         option.column: option.benchmark.task
         for option in likely
