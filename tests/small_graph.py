@@ -4,7 +4,8 @@ from kgbuild.document import Cell, Document, Reference, Section, Table
 from kgbuild.extraction import Entity, Extraction, Mention, Relation
 from kgbuild.names.fold import fold
 from kgbuild.resolve import Linker, refresh, save_paper
-from kgbuild.result import Name, Reading, Result
+from kgbuild.result import Link, Name, Reading, Result
+from kgbuild.results.conditions import phrases_in
 from kgbuild.store import Store
 from kgbuild.store.records import Linked, ReadPaper, Source
 
@@ -20,14 +21,15 @@ def name(type, wording):
     return Name(type, fold(type, wording), wording)
 
 
-def score(method, printed, board, row=None, confidence=0.9, higher=True, **stated):
+def score(method, printed, board, row=None, confidence=0.9, higher=True, doubtful=False, **stated):
     """One result. Those that give the same `row` stand in one row of the table."""
-    return method, printed, board, row, confidence, higher, {"role": "own", **stated}
+    judged = {"confidence": confidence, "higher_is_better": higher, "doubtful": doubtful}
+    return method, printed, board, row, judged, {"role": "own", **stated}
 
 
 def paper(number, title, authors, year, scores, text="", references=()):
     cells, results, columns = [Cell("Method", 0, 0)], [], {}
-    for index, (method, printed, board, row, confidence, higher, stated) in enumerate(scores, 1):
+    for index, (method, printed, board, row, judged, stated) in enumerate(scores, 1):
         row = row or index
         col = columns.setdefault(tuple(board.values()), len(columns) + 1)
         cells += [Cell(board["metric"], 0, col), Cell(method, row, 0), Cell(printed, row, col)]
@@ -38,7 +40,7 @@ def paper(number, title, authors, year, scores, text="", references=()):
             method_text=method,
             **({} if "sentence" in stated else {"table_id": "t1", "row": row, "col": col}),
             **{f"{type}_text": wording for type, wording in board.items()},
-            **stated,
+            **{"conditions": phrases_in(stated.get("setting", "")), **stated},
         )
         results.append(
             Result(
@@ -46,10 +48,9 @@ def paper(number, title, authors, year, scores, text="", references=()):
                 **{type: name(type, wording) for type, wording in board.items()},
                 method=name("method", method),
                 subset=reading.subset,
-                higher_is_better=higher,
-                linked=True,
+                links=(Link(**board, confidence=0.9),),
                 headline=reading.role == "own" and not reading.ablation,
-                confidence=confidence,
+                **judged,
             )
         )
     method, _, board = scores[0][:3]

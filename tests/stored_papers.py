@@ -8,13 +8,14 @@ from functools import cache
 from kgbuild.document import Cell, Document, Reference, Section, Table
 from kgbuild.extraction import Entity, Extraction, Mention
 from kgbuild.resolve import Linker, refresh, save_paper
-from kgbuild.result import Reading, Result
+from kgbuild.result import RANKED, Reading, Result
 from kgbuild.store import ReadPaper, Source, Store
 from kgbuild.store.records import Linked
 
 VIEWS = (
     *("papers", "sources", "cells", "entities", "ito_paths", "mentions", "relations", "results"),
     *("leaderboards", "boards", "conflicts", "citations", "paper_entities", "dataset_tasks"),
+    *("conditions", "pwc_links", "paper_tables"),
 )
 
 
@@ -61,6 +62,7 @@ def paper(name, *scores, path=None, format="latex", caption="", **metadata):
 
 def _result(fields, tables):
     fields = {"task": "Ring counting", "dataset": "Barkbench", "metric": "F1", **fields}
+    fields = {"confidence": 0.9, "higher_is_better": True, **fields}
     wordings = {type: fields.pop(type) for type in ("task", "dataset", "metric", "method")}
     table_id = fields.pop("table", "t1")
     cells = tables.setdefault(table_id, [])
@@ -82,7 +84,8 @@ def _result(fields, tables):
         split=reading.split,
         higher_is_better=reading.higher_is_better,
         headline=reading.role == "own" and not reading.ablation,
-        confidence=0.5,
+        confidence=reading.confidence,
+        doubtful=reading.confidence < RANKED,
     )
 
 
