@@ -60,6 +60,7 @@ class Layout:
             for number in possible_scores(cell.text)
             if math.isfinite(number.value)
         ]
+        self._dashes = {(c.row, c.col) for c in table.cells if c.text and is_missing(c.text)}
         self.ticks = [cell for cell in cells if is_tick(cell.text)]
         self.height = max((cell.row + cell.row_span for cell in cells), default=0)
         self.width = max((cell.col + cell.col_span for cell in cells), default=0)
@@ -127,6 +128,10 @@ class Layout:
                     found[known.label] = known._replace(relation=known.relation | heading.relation)
             self._headings[place] = list(found.values())
         return self._headings[place]
+
+    def is_blank_for(self, cell: Cell, label: Cell) -> bool:
+        """Whether the cell's row has a dash under or over the label, so that it does not reach."""
+        return label.col < self.first_col and (cell.row, label.col) in self._dashes
 
     def stack(self, cell: Cell) -> list[Cell]:
         """The headings of the cell's column, outermost first."""

@@ -11,7 +11,7 @@ Role = Literal["own", "quoted", "reproduced", "imported"]
 Split = Literal["test", "dev", "train"]
 
 # The least confidence for a ranking. docs/results.md says how it was chosen.
-RANKED = 0.75
+RANKED = 0.8
 
 
 CONDITIONS = (

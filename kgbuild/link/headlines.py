@@ -11,7 +11,7 @@ from kgbuild.link.terms import terms
 from kgbuild.result import Reading, Result
 
 # Each is the least chance.
-_SOUND = 0.7  # that the result is true, the paper's own and no ablation
+_SOUND = 0.8  # that the result is true, the paper's own and no ablation
 _LISTED = 0.09  # that PwC would list a linked board's likeliest cell
 _MAIN = 0.5  # that this cell is the paper's main one, whether PwC would list it or not
 _FURTHER = 0.33  # that PwC would list another cell too, such as another size of the model

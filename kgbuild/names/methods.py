@@ -16,6 +16,7 @@ _OWN_PHRASE = re.compile(
     r"(?: (?:model|method|approach|system|network|framework|algorithm|result)s?)?(?![^\W_]):?"
 )
 _ASIDE = re.compile(r" ?\([^()]*\)")
+_YEAR = re.compile(r" ?\((?:19|20)\d\d[a-z]?\)")
 _VARIANT = re.compile(r"(?i)(?:full|base|large|small|tiny|single|ensemble|final|best)(?: model)?")
 
 
@@ -31,7 +32,8 @@ def by_its_authors(document: Document) -> str | None:
 
 
 def without_asides(label: str) -> str:
-    """Without "(ours)" and "(reproduced)"."""
+    """Without "(ours)", "(reproduced)" and a method's year."""
+    label = label if re.search(r"et al| and | & ", label) else _YEAR.sub("", label)
     name = _ASIDE.sub(lambda m: "" if vocabulary.REPRODUCED.search(m[0]) else m[0], label)
     return tidy(_OWN_ASIDE.sub("", name)) or tidy(label)
 

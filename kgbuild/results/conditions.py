@@ -155,7 +155,8 @@ class TextConditions:
         found: list[Condition] = []
         for _, text in sentences(self._caption)[:3]:
             if not _PARTIAL.search(text):
-                found += phrases_in(text)
+                # A caption on fine-tuning seldom means every row.
+                found += (each for each in phrases_in(text) if each.value != "fine-tuned")
                 found += [Condition(n, m[1]) for n, p in _IN_CAPTIONS for m in p.finditer(text)]
         names = [condition.name for condition in dict.fromkeys(found)]
         return [

@@ -21,7 +21,7 @@ _DEVIATION = re.compile(r"(?i)deviation|\bstd|standard error|variance|confidence
 _SPREAD_HEADING = re.compile(
     r"(?i)±|\(?±? ?(?:std\.? ?(?:err(?:or)?|dev)?|s\.?[de]m?|σ|standard \w+)\.?\)?"
 )
-_IN_BILLIONS = re.compile(r"\d+(?:\.\d+)? ?B")
+_IN_BILLIONS = re.compile(r"\d+(?:\.\d+)? ?[Bb]")
 
 
 def read_table(table: Table, legend: Legend, paper: Paper) -> Iterator[Reading]:
@@ -124,6 +124,11 @@ class _Reader:
                 label.col < layout.first_col or not parse_numbers(label.text)
             ):
                 beside.append(label)
+        # The first group's row stands above every score, but holds only until the next group.
+        if groups := [label for label in beside if label.row + label.row_span <= cell.row]:
+            last = max(label.row for label in groups)
+            beside = [label for label in beside if label not in groups or label.row == last]
+            above = [c for c in above if c.row != layout.first_row - 1 or c.col >= layout.first_col]
         return above[::-1], sorted(
             beside, key=lambda label: (label.row + label.row_span > cell.row, label.col)
         )
@@ -162,6 +167,8 @@ class _Reader:
         notes = [self._reruns.footnote(cell.marks) for cell in naming if cell.marks]
         found = [each for said in (*headings, *notes) for each in conditions.phrases_in(said)]
         found += filter(None, map(conditions.of_heading, stated))
+        names = {key_of(text.get(field, "")) for field in ("dataset", "metric")}
+        found = [condition for condition in found if key_of(condition.value) not in names]
         named = {condition.name for condition in found}
         general = self._in_text.of(text.get("dataset", ""), text.get("metric", ""))
         found += (condition for condition in general if condition.name not in named)

@@ -77,11 +77,11 @@ def compile_usual(uses: set[Use], catalog: Catalog) -> usual.Usual:
     metrics = {
         key: usual.Metric(
             _capitalised(_commonest(votes)),
-            _clear(directions[key], 2, 0.9) if key not in usual.UNTELLING else None,
+            _clear(directions[key], 1, 0.9) if key not in usual.UNTELLING else None,
             min(sizes[key][0], sizes[key][1]) > sizes[key].total() / 25 >= sizes[key][2],
         )
         for key, votes in names.items()
-        if votes.total() > 1
+        if votes.total() > 1 or _is_rare_error(key, directions[key])
     }
     heads = {(word, use) for use in named for word in usual.head_words(use.metric[0])}
     by_word = _votes((word, (u.paper, metric_of(u)), not u.lower_is_better) for word, u in heads)
@@ -117,6 +117,11 @@ def _commonest(votes: Counter[T]) -> T:
 def _clear(votes: Counter[T], fewest: int, share: float = _CLEAR) -> T | None:
     best = _commonest(votes)
     return best if votes[best] >= max(fewest, share * votes.total()) else None
+
+
+def _is_rare_error(key: str, directions: Counter[bool]) -> bool:
+    """One paper is enough here: a label says that lower is better only on purpose."""
+    return key.isalpha() and len(key) >= _SHORTEST and not directions[True]
 
 
 def _capitalised(name: str) -> str:
@@ -179,14 +184,23 @@ def _measures(on_data: set[tuple[str, str, str, str]]) -> dict[str, str]:
     telling = {each for each in on_data if each[3] not in usual.UNTELLING}
     right = [each for each in telling if each[3] in usual.SHARE_RIGHT]
     in_table = Counter(each[:3] for each in right)
-    ambiguous = {dataset for (dataset, *_), count in in_table.items() if count > 1}
+    # Where papers often print two of those names side by side, they are two measures.
+    twice = Counter(dataset for dataset, _ in {key[:2] for key, n in in_table.items() if n > 1})
+    once = Counter(dataset for dataset, _ in {key[:2] for key in in_table})
+    ambiguous = {dataset for dataset, papers in twice.items() if papers > once[dataset] / 10}
     names = _votes((dataset, paper, metric) for dataset, paper, _, metric in right)
     kinds = _votes(
         (dataset, paper, _commonest(names[dataset]) if metric in usual.SHARE_RIGHT else metric)
         for dataset, paper, _, metric in telling
     )
-    found = ((dataset, _clear(votes, 3, 0.6)) for dataset, votes in sorted(kinds.items()))
-    return {dataset: metric for dataset, metric in found if metric and dataset not in ambiguous}
+    papers = Counter(dataset for dataset, _ in {each[:2] for each in telling})
+    measures = {}
+    for dataset, votes in sorted(kinds.items()):
+        first, second, *_ = [*sorted(votes.values(), reverse=True), 0]
+        clear = first >= max(_FEWEST_PAPERS, _CLEAR * papers[dataset]) and 2 * second < first
+        if clear and dataset not in ambiguous:
+            measures[dataset] = _commonest(votes)
+    return measures
 
 
 if __name__ == "__main__":

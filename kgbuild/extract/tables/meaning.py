@@ -1,5 +1,6 @@
 """From the network's choices to facts in the paper's words."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -8,22 +9,27 @@ import numpy as np
 
 from kgbuild.document import Cell
 from kgbuild.extract.tables.choices import Choices
+from kgbuild.extract.tables.geometry import Floats
 from kgbuild.extract.tables.inputs import Prepared
-from kgbuild.extract.tables.namesakes import conditions, tell_apart
+from kgbuild.extract.tables.namesakes import about, conditions, tell_apart
 from kgbuild.extract.tables.network import FLAGS, NAME_KINDS, POINTERS, SPECIAL
 from kgbuild.extract.tables.paper import Surroundings
 from kgbuild.extract.tables.spans import bare
+from kgbuild.layout import Layout
 from kgbuild.legend import Fact, Source
 from kgbuild.names import vocabulary
-from kgbuild.names.methods import by_its_authors, full_name
-from kgbuild.names.splits import split_in_prose, split_of
+from kgbuild.names.methods import by_its_authors, full_name, without_asides
+from kgbuild.names.splits import split_in_prose, split_of, without_split
 from kgbuild.names.text import key_of, words_of
+from kgbuild.numbers import parse_numbers
 
 # Each is the least chance.
 _SCORE, _LIKELY, _SURE = 0.3, 0.5, 0.75
 _OWN_NAME = 0.3
 _IN_METHOD = 0.1  # for a second heading to join the method's name
 _CONDITION, _MAYBE_SUBSET = 0.35, 0.03  # for a heading to be kept as a condition
+_FILLER = frozenset({"dataset", "benchmark", "data", "on", "results", "avg", "average", "score"})
+_DESCRIBES = re.compile(r"(?i)architecture|type|category|venue|size|param|modality|source")
 
 
 class Said(NamedTuple):
@@ -53,12 +59,26 @@ def own_name(prepared: Prepared, choices: Choices) -> str:
     return next((n for n in names if key_of(n) in offered and not vocabulary.OWN.search(n)), "")
 
 
+def standing_by_name(prepared: Prepared, choices: Choices) -> Floats:
+    """The flags. A name means one method throughout a paper, so its rows vote on whose it is."""
+    uses = choices.uses[:, [POINTERS.index("label"), POINTERS.index("base")]]
+    names = np.where(uses < SPECIAL, -1, prepared.inputs.use_name[np.maximum(uses - SPECIAL, 0)])
+    methods = np.unique(names, axis=0, return_inverse=True)[1].ravel()
+    flags, named = choices.flags.copy(), (names >= 0).any(axis=1)
+    for flag, share in (("own", 0.8), ("ablation", 0.4)):
+        column = flags[:, FLAGS.index(flag)]
+        usual = (np.bincount(methods, column) / np.bincount(methods))[methods]
+        column += share * named * (usual - column)
+    return flags
+
+
 def facts_of(prepared: Prepared, choices: Choices) -> list[list[Fact]]:
     """For each number of the paper in turn. One that is no score has none."""
     names = prepared.candidates.tables
     spans = [Said(s.text, "heading") for table in names for each in table.spans for s in each]
     own = own_name(prepared, choices) or by_its_authors(prepared.paper.document) or ""
-    uses, chosen_spans, flags = (a.tolist() for a in (choices.uses, choices.spans, choices.flags))
+    uses, chosen_spans = choices.uses.tolist(), choices.spans.tolist()
+    flags = standing_by_name(prepared, choices).tolist()
     weights = iter(choices.headings.tolist())
     found: list[list[Fact]] = []
     for table, offered, numbered in zip(prepared.paper.tables, names, prepared.uses, strict=True):
@@ -83,8 +103,12 @@ def facts_of(prepared: Prepared, choices: Choices) -> list[list[Fact]]:
                 for pointer, span, use in picks
                 if use >= SPECIAL
             }
+            if "dataset" in said:
+                said["dataset"] = _whole_name(said, labels)
+            headings = [h for h in headings if not layout.is_blank_for(score.cell, h.cell)]
+            naming = [h for h in headings if _may_name_method(layout, h, score.cell)]
             facts = [
-                *_method(said, headings, own if chances["own"] >= _LIKELY else ""),
+                *_method(said, naming, own if chances["own"] >= _LIKELY else ""),
                 *_board(said),
                 *_standing(chances),
                 *_split(chances, labels, splits),
@@ -96,10 +120,39 @@ def facts_of(prepared: Prepared, choices: Choices) -> list[list[Fact]]:
     return found
 
 
+def _whole_name(said: dict[str, Said], labels: list[Cell]) -> Said:
+    """The dataset with the rest of its heading, if nothing else takes that: "COCO Caption"."""
+    name = said["dataset"]
+    taken = {
+        word for field, each in said.items() if field != "dataset" for word in words_of(each.text)
+    }
+    for heading in (bare(label.text).partition(" (")[0] for label in labels):
+        rest = words_of(without_split(heading).replace(name.text, " "))
+        plain = all(word.isalpha() and word not in _FILLER for word in rest) and taken.isdisjoint(
+            rest
+        )
+        if (
+            name.text in heading
+            and len(rest) == 1
+            and plain
+            and not vocabulary.METRIC.search(heading)
+        ):
+            return Said(heading, "heading")
+    return name
+
+
+def _may_name_method(layout: Layout, heading: Weighed, score: Cell) -> bool:
+    """A size, or a cell of a column such as "Architecture", only describes it."""
+    if heading.label + heading.base < _IN_METHOD or parse_numbers(heading.cell.text):
+        return False
+    return not _DESCRIBES.search(about(layout, heading.cell, score))
+
+
 def _is_condition(heading: Weighed) -> bool:
     """What may have been a subset is kept too, unless the heading holds just that."""
     as_subset = heading.subset + heading.subset2
-    return heading.condition >= _CONDITION or _MAYBE_SUBSET <= as_subset < _SURE
+    stated = heading.condition >= _CONDITION or heading.label + heading.base >= _IN_METHOD
+    return stated or _MAYBE_SUBSET <= as_subset < _SURE
 
 
 def _source(name: str, table: Surroundings) -> Source:
@@ -124,8 +177,7 @@ def _method(said: dict[str, Said], headings: list[Weighed], own: str) -> Iterato
     others = [
         full_name(bare(heading.cell.text), "", own)
         for heading in headings
-        if heading.label + heading.base >= _IN_METHOD
-        and not named.issuperset(words_of(bare(heading.cell.text)))
+        if not named.issuperset(words_of(without_asides(bare(heading.cell.text))))
     ]
     others = [other for other in dict.fromkeys(others) if key_of(other) not in key_of(name)]
     if name := f"{name} ({', '.join(others)})" if name and others else name or " ".join(others):

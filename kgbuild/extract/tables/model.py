@@ -19,7 +19,7 @@ from kgbuild.extract.tables.choices import Choices, choose
 from kgbuild.extract.tables.confidence import evidence
 from kgbuild.extract.tables.geometry import Floats
 from kgbuild.extract.tables.inputs import Inputs, Prepared, prepare
-from kgbuild.extract.tables.meaning import facts_of
+from kgbuild.extract.tables.meaning import facts_of, standing_by_name
 from kgbuild.extract.tables.network import FLAGS, Network, tensors_of
 from kgbuild.extract.tables.pairings import Pairings
 from kgbuild.extract.tables.paper import parts_of, unread
@@ -68,7 +68,11 @@ class TableReader:
     def _legends(self, part: Prepared, choices: Choices) -> Iterator[Legend]:
         facts = facts_of(part, choices)
         confidence = self.forest.of_columns(evidence(part, choices, facts, self.pairings))
-        chances = np.column_stack([confidence, choices.flags[:, _STANDING]]).astype(float).round(3)
+        chances = (
+            np.column_stack([confidence, standing_by_name(part, choices)[:, _STANDING]])
+            .astype(float)
+            .round(3)
+        )
         each = zip(facts, chances.tolist(), strict=True)
         for table in part.paper.tables:
             places = [(cell.row, cell.col, number.part) for cell, number in table.layout.scores]

@@ -27,10 +27,10 @@ def conditions(
         idle = vocabulary.AVERAGE.fullmatch(text) or (among_scores and parse_numbers(cell.text))
         if not said.issuperset(words) and not idle:
             said.update(words)
-            yield Fact("condition", text, "heading", _about(layout, cell, score))
+            yield Fact("condition", text, "heading", about(layout, cell, score))
 
 
-def _about(layout: Layout, label: Cell, score: Cell) -> str:
+def about(layout: Layout, label: Cell, score: Cell) -> str:
     """What the table calls the column, or the row, that a label stands in."""
     if label.row <= score.row < label.row + label.row_span:
         return " ".join(bare(c.text) for c in layout.stack(label) if c.row < layout.first_row)

@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 _LABELS = Path(__file__).parents[2] / "labels"
 # In a checkout the labels stand beside the package, and in a wheel inside it.
 LABELS = _LABELS if _LABELS.is_dir() else Path(__file__).parents[3] / "labels"
+_SPARED = "sota-spared.txt"
 GRIDS = "sota-grids.tsv"
 _LEGENDS, _DOCUMENTS = "train-legends.txt", "documents.tar.xz"
 
@@ -28,6 +29,8 @@ class Labelled(NamedTuple):
     source: bytes | Path  # a `Document` as JSON, or a folder of the SOTA? corpus
     legends: dict[str, list[Line]]
     grids: dict[str, int]  # what the tables of a SOTA? paper were when they were labelled
+
+    is_spared: bool = False  # no network learns from it
 
     @property
     def is_whole(self) -> bool:
@@ -68,6 +71,8 @@ def labelled_papers(tables: Path, sota: Path | None) -> list[Labelled]:
     """A paper without a training legend is never opened."""
     legends = read_legends(_legend_files(tables))
     papers = [*_stored(tables / _DOCUMENTS, legends), *(_in_corpus(sota, legends) if sota else ())]
+    spared = read_legends([LABELS / _SPARED])
+    papers = [paper._replace(is_spared=paper.name in spared) for paper in papers]
     return sorted(papers, key=lambda paper: paper.name)
 
 

@@ -18,18 +18,15 @@ from safetensors.torch import load_file, save_file
 
 from kgbuild.errors import KgbuildError
 from kgbuild.extract.tables.choices import Choices, choose
-from kgbuild.extract.tables.confidence import board_signs, evidence
+from kgbuild.extract.tables.confidence import board_signs
 from kgbuild.extract.tables.inputs import Prepared, prepare
-from kgbuild.extract.tables.meaning import facts_of
 from kgbuild.extract.tables.mentions import Ints
 from kgbuild.extract.tables.model import TableModel, TableReader, informed
 from kgbuild.extract.tables.network import Network, fact_counts, tensors_of
 from kgbuild.extract.tables.pairings import FEWEST_PAPERS, Pairings
 from kgbuild.extract.tables.paper import parts_of
-from kgbuild.legend import Fact
 from kgbuild.link.catalog import Catalog
-from kgbuild.training.tables.agreement import agreement
-from kgbuild.training.tables.calibration import Judged, calibrate
+from kgbuild.training.tables.calibration import Judged, allow_for_averaging, calibrate, judge
 from kgbuild.training.tables.corpus import Labelled, labelled_papers
 from kgbuild.training.tables.fit import fit_network
 from kgbuild.training.tables.legends import Label
@@ -39,7 +36,7 @@ from kgbuild.training.tables.targets import Example, targets_of
 log = logging.getLogger(__name__)
 
 MEMBERS = 6
-_TABLE_WEIGHT = 30  # scores; a larger table counts no more
+_FEWEST_SPARED = 100  # papers, to tell how much better the networks are together
 _DAMAGED_SHARES = 1.0, 0.2  # of the SOTA? papers, in the first epoch and in the last
 
 
@@ -58,7 +55,8 @@ def train_tables(
     device: torch.device,
 ) -> None:
     """A finished network stays in `work`, and is not trained again."""
-    papers = labelled_papers(tables, sota)
+    labelled = labelled_papers(tables, sota)
+    papers = [paper for paper in labelled if not paper.is_spared]
     log.info("table model: reading %d papers", len(papers))
     workers = min(joblib.cpu_count(only_physical_cores=True), MEMBERS, 1 + len(papers) // 100)
     parallel = joblib.Parallel(workers, backend="multiprocessing", max_nbytes=None)
@@ -87,9 +85,25 @@ def train_tables(
     judged = run.all_members(workers if device.type == "cpu" else 1, device)
     forest = calibrate(judged, seed)
     members = [run.load(member) for member in range(MEMBERS)]
-    TableModel(
-        TableReader(tallies, pairings, forest), members, fact_counts(examples[0].inputs)
-    ).save(output)
+    reader = TableReader(tallies, pairings, forest)
+    model = TableModel(reader, members, fact_counts(examples[0].inputs))
+    calibrated_together(model, [paper for paper in labelled if paper.is_spared]).save(output)
+
+
+def calibrated_together(model: TableModel, spared: list[Labelled]) -> TableModel:
+    reader, alone, together = model.reader, [], []
+    for at, (prepared, (inputs, targets), labels) in enumerate(
+        filter(None, map(_prepared, spared))
+    ):
+        prepared.inputs = informed(inputs, reader.tallies.of(inputs), reader.pairings)
+        batch = tensors_of(prepared.inputs, torch.device("cpu"))
+        for judged, members in ((alone, [model.members[at % MEMBERS]]), (together, model.members)):
+            choices = choose(members, batch)
+            judged.append(judge(prepared, choices, reader.pairings, targets.labelled, labels))
+    if len(together) < _FEWEST_SPARED:
+        return model
+    forest = allow_for_averaging(reader.forest, alone, together)
+    return replace(model, reader=replace(reader, forest=forest))
 
 
 def _prepared(paper: Labelled) -> tuple[Prepared, Example, list[Label | None]] | None:
@@ -177,25 +191,7 @@ class _Run(NamedTuple):
         assert found
         prepared, _, labels = found
         prepared.inputs, targets = self.examples[at]
-        facts = facts_of(prepared, choices)
-        columns = evidence(prepared, choices, facts, self.pairings[at])
-        said = [score for score in targets.labelled.tolist() if facts[score]]
-        tables = prepared.inputs.line_table[prepared.inputs.score_lines[said, 0]]
-        return Judged(
-            {name: column[said] for name, column in columns.items()},
-            np.array([_is_true(facts[score], labels[score]) for score in said], dtype=bool),
-            np.minimum(1, _TABLE_WEIGHT / np.bincount(tables)[tables]),
-            np.array([_is_ranked(facts[score]) for score in said], dtype=bool),
-        )
-
-
-def _is_true(facts: list[Fact], label: Label | None) -> bool:
-    return label is not None and all(agreement(facts, label).values())
-
-
-def _is_ranked(facts: list[Fact]) -> bool:
-    fields = {fact.field for fact in facts}
-    return "dataset" in fields and "ablation" not in fields
+        return judge(prepared, choices, self.pairings[at], targets.labelled, labels)
 
 
 def _share(run: _Run) -> None:
