@@ -110,15 +110,16 @@ def test_any_wording_has_a_plain_key_and_can_be_searched(type, wording):
     assert all(0 <= m.start < m.end <= len(text) for m in Catalog.load().find(text))
 
 
-def test_a_board_keeps_its_spelling_and_gives_up_its_split(catalog):
+def test_a_board_gives_up_its_split(catalog):
     names = board_names("Semantic Segmentation", "Cityscapes val", "Mean IoU", catalog)
-    assert (names.dataset.name, names.metric.name, names.split) == (
-        "Cityscapes val",
-        "Mean IoU",
-        "dev",
-    )
+    assert (names.dataset.name, names.metric.name, names.split) == ("Cityscapes", "Mean IoU", "dev")
     assert names.dataset.key == catalog.name("dataset", "Cityscapes").key
     assert names.metric.key == catalog.name("metric", "mIoU").key
+
+
+def test_a_boards_horizon_is_a_subset(catalog):
+    names = board_names("Time Series Forecasting", "ETTh1 (96) Multivariate", "MSE", catalog)
+    assert (names.dataset.key, names.subset) == (catalog.name("dataset", "ETTh1").key, "96")
 
 
 def test_a_task_has_its_ito_path_and_a_dataset_its_tasks(catalog):

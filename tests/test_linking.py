@@ -1,16 +1,24 @@
+"""Usual names, links and headlines, from hand-written legends."""
+
+import re
 import shutil
 
 import pytest
+from small_papers import legend_of, says
 
 from kgbuild.errors import KgbuildError
 from kgbuild.extraction import Extraction
 from kgbuild.link import link_results
+from kgbuild.link.abbreviations import dataset_names
 from kgbuild.link.catalog import Catalog
 from kgbuild.link.direction import higher_is_better
 from kgbuild.link.rankers import PACKAGED
 from kgbuild.read.latex import read_latex
+from kgbuild.result import RANKED, Reading
 from kgbuild.results import read_results
 from kgbuild.training.rankers import train_rankers
+
+SPLITS = says(cols=[1], split="dev"), says(cols=[2], split="test")
 
 
 def write_paper(folder, task, dataset, headings, rows=None, caption=None, corner="Method"):
@@ -38,18 +46,25 @@ def write_paper(folder, task, dataset, headings, rows=None, caption=None, corner
     return folder
 
 
-def link(folder, model=None):
+def link(folder, *lines, model=None, top=1):
+    """By default methods run down, Zorb is the paper's own, and a heading is a metric."""
     catalog, document = Catalog.load(), read_latex(folder / f"{folder.name}.tex", folder)
-    readings = read_results(document, Extraction(), catalog)
+    (grid,) = document.tables
+    dataset = re.search("on the (.+) dataset", document.sections[-1].text)[1]
+    plain = says(range(top, 99), method="$c0", metric=f"$r{top - 1}", dataset=dataset)
+    own = [cell.row for cell in grid.cells if cell.text.startswith("Zorb") and cell.row]
+    legend = legend_of(grid, [plain, says(own, role="own"), *lines])
+    readings = read_results(document, Extraction(legends=[legend]), catalog)
     return link_results(document, readings, catalog, model)
 
 
 def board(result):
-    return tuple(name and name.name for name in (result.task, result.dataset, result.metric))
+    """Its likeliest leaderboard of PwC."""
+    return next(((each.task, each.dataset, each.metric) for each in result.links), None)
 
 
 def keys(result):
-    return result.task.key, result.dataset.key, result.metric.key, result.subset
+    return result.dataset.key, result.metric.key, result.subset
 
 
 def test_a_column_is_on_one_leaderboard_and_only_the_own_row_is_a_headline(tmp_path):
@@ -57,15 +72,15 @@ def test_a_column_is_on_one_leaderboard_and_only_the_own_row_is_a_headline(tmp_p
     assert {board(result) for result in results} == {
         ("Named Entity Recognition (NER)", "CoNLL 2003 (English)", "F1")
     }
-    assert all(result.linked and 0 < result.confidence < 1 for result in results)
+    assert all(0 < result.links[0].confidence < 1 for result in results)
     assert [result.reading.value for result in results if result.headline] == [67.41]
-    assert results[0].dataset.pwc_id == "conll-2003"
+    assert (results[0].dataset.name, results[0].dataset.pwc_id) == ("CoNLL03", "conll-2003")
 
 
 def test_each_k_is_its_own_metric(tmp_path):
     headings = ["MRR", "H@1", "H@3", "H@10"]
     results = link(write_paper(tmp_path / "p", "Link Prediction", "WN18RR", headings))
-    assert {(r.reading.value, r.metric.name) for r in results if r.headline and r.linked} == {
+    assert {(r.reading.value, board(r)[2]) for r in results if r.headline} == {
         (67.41, "MRR"),
         (68.41, "Hits@1"),
         (69.41, "Hits@3"),
@@ -93,7 +108,7 @@ def test_each_k_is_its_own_metric(tmp_path):
 def test_no_link_contradicts_or_guesses_the_wording(tmp_path, task, dataset, heading):
     results = link(write_paper(tmp_path / "p", task, dataset, [heading]))
     assert len(results) == 3
-    assert not any(result.linked for result in results)
+    assert not any(result.links for result in results)
 
 
 @pytest.mark.parametrize(
@@ -105,19 +120,25 @@ def test_no_link_contradicts_or_guesses_the_wording(tmp_path, task, dataset, hea
 )
 def test_a_language_pair_picks_the_board(tmp_path, task, heading, dataset):
     folder = write_paper(tmp_path / "p", task, "WMT14", [heading], caption="BLEU scores.")
-    assert {result.dataset.name for result in link(folder) if result.linked} == {dataset}
+    assert {board(r)[1] for r in link(folder, says(metric="BLEU", subset=heading[-5:]))} == {
+        dataset
+    }
 
 
 def test_a_development_score_is_no_headline_beside_a_test_score(tmp_path):
     headings = ["Dev F1", "Test F1"]
-    results = link(write_paper(tmp_path / "p", "Named Entity Recognition", "CoNLL03", headings))
+    results = link(
+        write_paper(tmp_path / "p", "Named Entity Recognition", "CoNLL03", headings),
+        says(metric="F1"),
+        *SPLITS,
+    )
     assert [(r.reading.value, r.split) for r in results if r.headline] == [(68.41, "test")]
 
 
 def test_a_benchmark_that_the_catalog_lacks_has_headlines_and_one_board(tmp_path):
     one = link(write_paper(tmp_path / "a", "Image Classification", "CometBench-9", ["Acc."]))
     other = link(write_paper(tmp_path / "b", "Image Classification", "CometBench9", ["Accuracy"]))
-    assert not any(result.linked for result in one + other)
+    assert not any(result.links for result in one + other)
     assert len({keys(result) for result in one + other}) == 1
     assert [result.reading.value for result in one if result.headline] == [67.41]
 
@@ -125,16 +146,32 @@ def test_a_benchmark_that_the_catalog_lacks_has_headlines_and_one_board(tmp_path
 def test_a_dataset_with_one_usual_metric_needs_none_stated(tmp_path):
     headings = ["MMLU", "GSM8K"]
     folder = write_paper(tmp_path / "p", "Language Modeling", "GSM8K", headings, caption="Results.")
-    assert {board(result) for result in link(folder) if result.reading.col == 2} == {
-        ("Arithmetic Reasoning", "GSM8K", "Accuracy")
-    }
+    assert {
+        board(result)
+        for result in link(folder, says(dataset="$r0", metric=None))
+        if result.reading.col == 2
+    } == {("Arithmetic Reasoning", "GSM8K", "Accuracy")}
 
 
 @pytest.mark.parametrize(
-    ("heading", "higher"), [("Error rate", False), ("mIoU", True), ("Zq ↓", False)]
+    ("heading", "shown", "higher"),
+    [
+        ("Error rate", None, False),
+        ("mIoU", None, True),
+        ("MASE", None, False),
+        ("HD95", None, False),
+        ("MedR", None, False),
+        ("Rotation error", None, False),
+        ("RMSE", "high", False),
+        ("Zq", "low", False),
+        ("Zq", None, None),
+    ],
 )
-def test_a_metric_knows_its_direction(tmp_path, heading, higher):
-    results = link(write_paper(tmp_path / "p", "Image Classification", "CIFAR-10", [heading]))
+def test_a_metric_knows_its_direction(tmp_path, heading, shown, higher):
+    results = link(
+        write_paper(tmp_path / "p", "Image Classification", "CIFAR-10", [heading]),
+        says(better=shown),
+    )
     assert {result.higher_is_better for result in results} == {higher}
 
 
@@ -146,7 +183,7 @@ def test_damaged_rankers_are_a_clear_error(tmp_path, name):
         shutil.copy(file, model)
     (model / name).write_bytes(b"cut")
     with pytest.raises(KgbuildError, match="damaged"):
-        link(write_paper(tmp_path / "p", "Link Prediction", "WN18RR", ["MRR"]), model)
+        link(write_paper(tmp_path / "p", "Link Prediction", "WN18RR", ["MRR"]), model=model)
 
 
 def test_training_learns_an_alias_and_repeats(tmp_path):
@@ -160,8 +197,8 @@ def test_training_learns_an_alias_and_repeats(tmp_path):
         train_rankers(corpus, tmp_path / name)
     for file in (tmp_path / "one").iterdir():
         assert file.read_bytes() == (tmp_path / "two" / file.name).read_bytes()
-    assert not any(result.linked for result in link(corpus / "p0"))
-    assert {result.metric.name for result in link(corpus / "p0", tmp_path / "one")} == {"MRR"}
+    assert not any(result.links for result in link(corpus / "p0"))
+    assert {board(result)[2] for result in link(corpus / "p0", model=tmp_path / "one")} == {"MRR"}
 
 
 def test_training_without_papers_is_a_clear_error(tmp_path):
@@ -181,7 +218,7 @@ def test_a_bare_top_1_is_an_error_in_a_paper_that_speaks_of_errors(tmp_path):
 def test_a_mean_over_games_is_on_no_one_game(tmp_path):
     results = link(write_paper(tmp_path / "p", "Atari Games", "Atari 2600", ["Mean score"]))
     assert results
-    assert not any(r.linked and r.dataset.name.startswith("Atari 2600 ") for r in results)
+    assert not any(each.dataset.startswith("Atari 2600 ") for r in results for each in r.links)
 
 
 def test_an_average_is_not_taken_for_an_error():
@@ -198,16 +235,23 @@ def games_paper(folder, caption):
     return write_paper(folder, "Reinforcement Learning", "Atari", methods, rows, caption, "Game")
 
 
+def games(metric):
+    return says(method="$r0", dataset="$c0", metric=metric), says(cols=[3], role="own")
+
+
 def test_a_game_is_linked_where_only_the_text_names_its_suite(tmp_path):
-    results = link(games_paper(tmp_path / "p", "Raw scores across all games."))
+    results = link(games_paper(tmp_path / "p", "Raw scores across all games."), *games("scores"))
     breakout = {board(result) for result in results if result.reading.dataset_text == "Breakout"}
     assert breakout == {("Atari Games", "Atari 2600 Breakout", "Score")}
 
 
 def test_a_normalized_score_is_not_the_raw_one(tmp_path):
-    results = link(games_paper(tmp_path / "p", "Normalized scores on Atari 2600 games."))
+    results = link(
+        games_paper(tmp_path / "p", "Normalized scores on Atari 2600 games."),
+        *games("Normalized scores"),
+    )
     assert len(results) == 15
-    assert not any(result.linked for result in results)
+    assert "Score" not in {each.metric for result in results for each in result.links}
 
 
 @pytest.mark.parametrize("between", ["-", r" $\Rightarrow$ ", " to "])
@@ -215,17 +259,14 @@ def test_a_heading_gives_the_direction_of_retrieval(tmp_path, between):
     headings = [rf"Text{between}Video & Video{between}Text \\ ", "R@1", "R@1"]
     rows = [[r"Alpha \cite{a}", "31.2", "33.4"], ["Zorb (ours)", "41.7", "44.9"]]
     folder = write_paper(tmp_path / "p", "Video Retrieval", "MSVD", headings, rows)
-    assert {r.reading.value: r.metric.name for r in link(folder) if r.reading.role == "own"} == {
+    assert {
+        r.reading.value: board(r)[2]
+        for r in link(folder, says(subset="$r0"), top=2)
+        if r.reading.role == "own"
+    } == {
         41.7: "text-to-video R@1",
         44.9: "video-to-text R@1",
     }
-
-
-def test_a_total_over_datasets_is_on_none_of_them(tmp_path):
-    headings = ["CoLA", "MRPC", "RTE", "Total"]
-    results = link(write_paper(tmp_path / "p", "Text Classification", "GLUE", headings))
-    (total,) = (result for result in results if result.reading.value == 70.41)
-    assert total.dataset is None or total.dataset.name == "GLUE"
 
 
 def test_a_row_is_on_no_other_dataset_or_horizon(tmp_path):
@@ -234,11 +275,15 @@ def test_a_row_is_on_no_other_dataset_or_horizon(tmp_path):
     methods = [r"Alpha \cite{a}", "Zorb (ours)"]
     task = "Time Series Forecasting"
     folder = write_paper(tmp_path / "p", task, "ETTh1", methods, rows, caption, "Dataset")
-    assert {r.reading.value: r.dataset.name for r in link(folder) if r.reading.role == "own"} == {
-        0.447: "ETTh1 (720) Multivariate",
-        0.347: "ETTh2 (720) Multivariate",
-        0.603: "Traffic",
-    }
+    legend = (
+        says(method="$r0", dataset="$c0", metric="MSE", subset="720"),
+        says(cols=[2], role="own"),
+    )
+    assert [[each.dataset for each in r.links] for r in link(folder, *legend)[1::2]] == [
+        ["ETTh1 (720) Multivariate"],
+        ["ETTh2 (720) Multivariate"],
+        [],
+    ]
 
 
 def test_damaged_labels_are_a_clear_error(tmp_path):
@@ -274,28 +319,31 @@ def test_a_top_5_below_the_top_1_is_an_error_rate(tmp_path):
     ],
 )
 def test_a_metric_is_linked_in_other_words(tmp_path, task, dataset, boards):
-    results = link(write_paper(tmp_path / "p", task, dataset, list(boards)))
-    assert [r.metric.name for r in results if r.headline and r.linked] == list(boards.values())
+    lines = [says(metric="Accuracy", subset="$r0")] if "CS" in boards else []
+    results = link(write_paper(tmp_path / "p", task, dataset, list(boards)), *lines)
+    assert [board(r)[2] for r in results if r.headline] == list(boards.values())
 
 
 @pytest.mark.parametrize(
-    ("task", "dataset", "boards"),
+    ("task", "dataset", "line", "boards"),
     [
         (
             "Semi-Supervised Semantic Segmentation",
             "Cityscapes val",
+            says(metric="mIoU", subset="$r0"),
             {"1/8": "Cityscapes 12.5% labeled", "1/4": "Cityscapes 25% labeled"},
         ),
         (
             "Domain Adaptation",
             "digits",
+            says(metric="Accuracy", dataset="$r0"),
             {r"USPS $\to$ MNIST": "USPS-to-MNIST", r"MNIST $\to$ USPS": "MNIST-to-USPS"},
         ),
     ],
 )
-def test_a_heading_picks_among_a_datasets_boards(tmp_path, task, dataset, boards):
-    results = link(write_paper(tmp_path / "p", task, dataset, list(boards)))
-    assert [r.dataset.name for r in results if r.headline and r.linked] == list(boards.values())
+def test_a_heading_picks_among_a_datasets_boards(tmp_path, task, dataset, line, boards):
+    results = link(write_paper(tmp_path / "p", task, dataset, list(boards)), line)
+    assert [board(r)[1] for r in results if r.headline] == list(boards.values())
 
 
 def test_a_horizon_in_the_rows_picks_the_board(tmp_path):
@@ -307,7 +355,11 @@ def test_a_horizon_in_the_rows_picks_the_board(tmp_path):
     caption = "Multivariate forecasting on ETTh1."
     task, headings = "Time Series Forecasting", ["Method", "MSE"]
     folder = write_paper(tmp_path / "p", task, "ETTh1", headings, rows, caption, "Horizon")
-    assert {r.reading.value: r.dataset.name for r in link(folder) if r.headline} == {
+    assert {
+        r.reading.value: board(r)[1]
+        for r in link(folder, says(method="$c1", subset="$c0"))
+        if r.headline
+    } == {
         0.313: "ETTh1 (336) Multivariate",
         0.713: "ETTh1 (720) Multivariate",
     }
@@ -323,7 +375,7 @@ def test_a_classs_score_is_no_headline_beside_the_whole(tmp_path):
     headings = [r"\multicolumn{3}{c}{CometBench-9 Accuracy} \\ ", "comets", "moons", "All"]
     rows = [[r"Alpha \cite{a}", "31.2", "33.4", "32.3"], ["Zorb (ours)", "41.7", "44.9", "43.3"]]
     folder = write_paper(tmp_path / "p", "Image Classification", "CometBench-9", headings, rows)
-    assert [result.reading.value for result in link(folder) if result.headline] == [43.3]
+    assert headline_values(link(folder, says(metric="Accuracy", subset="$r1"), top=2)) == [43.3]
 
 
 def test_a_marked_method_is_another_method():
@@ -357,7 +409,7 @@ def test_a_marked_method_is_another_method():
 def test_a_near_name_is_not_the_papers(tmp_path, task, dataset, heading, wrong):
     results = link(write_paper(tmp_path / "p", task, dataset, [heading]))
     assert len(results) == 3
-    assert not any(result.linked and wrong in board(result) for result in results)
+    assert not any(wrong in (each.dataset, each.metric) for r in results for each in r.links)
 
 
 def headline_values(results):
@@ -373,16 +425,98 @@ def test_the_authors_own_baseline_is_no_headline(tmp_path):
 def test_a_run_on_part_of_the_data_is_no_headline_beside_the_whole(tmp_path):
     task, caption = "Image Classification", "Accuracy on the CometBench-9 dataset."
     folder = write_paper(tmp_path / "p", task, "CometBench-9", [r"10\%", r"100\%"], caption=caption)
-    assert headline_values(link(folder)) == [68.41]
-
-
-def test_an_unknown_heading_heads_no_board_unless_an_arrow_makes_it_a_metric(tmp_path):
-    headings = ["Accuracy", "Wobble", "Glee ↑"]
-    folder = write_paper(tmp_path / "p", "Image Classification", "CometBench-9", headings)
-    assert headline_values(link(folder)) == [67.41, 69.41]
+    assert headline_values(link(folder, says(metric="Accuracy", condition="$r0"))) == [68.41]
 
 
 def test_a_development_score_is_no_headline_where_only_the_test_score_is_linked(tmp_path):
     task, headings = "Semantic Segmentation", ["Val mIoU", "Test mIoU"]
-    results = link(write_paper(tmp_path / "p", task, "COCO-Stuff", headings))
+    results = link(
+        write_paper(tmp_path / "p", task, "COCO-Stuff", headings), says(metric="mIoU"), *SPLITS
+    )
     assert headline_values(results) == [68.41]
+
+
+@pytest.mark.parametrize(
+    ("line", "doubtful"),
+    [
+        (says(confidence=RANKED - 0.01), True),
+        (says([3], ablation="yes"), False),
+        (says(role=None), False),
+    ],
+)
+def test_a_doubtful_result_an_ablation_or_anothers_is_no_headline(tmp_path, line, doubtful):
+    results = link(write_paper(tmp_path / "p", "Link Prediction", "WN18RR", ["MRR"]), line)
+    assert [(result.doubtful, result.headline) for result in results] == [(doubtful, False)] * 3
+
+
+def test_data_without_a_name_gets_none_from_a_link(tmp_path):
+    folder = write_paper(tmp_path / "p", "Link Prediction", "WN18RR", ["MRR"])
+    results = link(folder, says(dataset=None))
+    assert [(result.dataset, result.headline) for result in results] == [(None, False)] * 3
+
+
+def named(folder, dataset, metric, subset=None):
+    paper = write_paper(folder / "p", "Learning", dataset, [metric or "Result"])
+    return link(paper, says(metric=metric, subset=subset))[0]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (("CoNLL03", "F1"), ("CoNLL 2003", "F1 score", "English")),
+        (("ML-1M", "NDCG@10"), ("MovieLens-1M", "NDCG@10")),
+        (("ARC-e", "Acc."), ("ARC-Easy", "Accuracy")),
+        (("ECL", "MSE", "T = 96"), ("Electricity", "MSE", "Horizon 96")),
+        (("Criteo", "LogLoss"), ("Criteo", "Log Loss")),
+        *((("MMLU", name), ("MMLU", "Accuracy")) for name in ("EM", "Pass@1", "Score", None)),
+    ],
+)
+def test_usual_names_meet_and_keep_the_papers_letters(tmp_path, one, other):
+    result = named(tmp_path, *one)
+    assert keys(result) == keys(named(tmp_path, *other))
+    assert result.dataset.name == one[0]
+
+
+@pytest.mark.xfail(strict=True, reason="the packaged usual names have no measure for GSM8K")
+def test_gsm8k_has_one_measure_under_all_its_names(tmp_path):
+    names = ("Accuracy", "EM", "Pass@1", "Score", None)
+    assert len({keys(named(tmp_path, "GSM8K", name)) for name in names}) == 1
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (("ETTh1", "MSE"), ("ETTm1", "MSE")),
+        (("ML-1M", "NDCG@10"), ("ML-20M", "NDCG@10")),
+        (("ARC-e", "Accuracy"), ("ARC-c", "Accuracy")),
+        (("CoNLL 2003", "F1"), ("CoNLL 2003", "F1", "German")),
+        (("HumanEval", "Pass@1"), ("HumanEval", "Pass@100")),
+        (("SQuAD", "EM"), ("SQuAD", "F1")),
+    ],
+)
+def test_parts_versions_and_measures_never_meet(tmp_path, one, other):
+    assert keys(named(tmp_path, *one)) != keys(named(tmp_path, *other))
+
+
+@pytest.mark.parametrize(
+    ("short", "long", "table_id", "prose", "meet"),
+    [
+        ("ZRB", "Zorbia Reading Bank", "t2", "", True),
+        ("ZRB", "Zorbia Reading Bank", "t1", "", False),
+        ("Zorb", "Zorb-Easy", "t2", "", False),
+        ("PnTb", "Penn Treebank", "t1", "We use the Penn Treebank (PnTb).", True),
+    ],
+)
+def test_a_short_name_meets_what_the_paper_spells_out(short, long, table_id, prose, meet):
+    readings = [
+        Reading(value=1, printed="1", dataset_text=name, table_id=where)
+        for name, where in ((short, "t1"), (long, table_id))
+    ]
+    names = dataset_names(readings, prose, Catalog.load())
+    assert (names[short].name, names[short].key == names[long].key) == (short, meet)
+
+
+def test_the_task_that_a_caption_names_comes_before_the_papers(tmp_path):
+    caption = "Sentiment analysis on Yelp."
+    folder = write_paper(tmp_path / "p", "Text Classification", "Yelp", ["Accuracy"], None, caption)
+    assert {result.task.name for result in link(folder)} == {"Sentiment Analysis"}

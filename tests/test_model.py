@@ -368,11 +368,11 @@ def test_training_learns_and_resumes_to_the_same_model(
     assert "other settings or data" in refusal(other)
 
     with monkeypatch.context() as patch:
-        patch.setattr(recipe, "train_roles", Mock(wraps=recipe.train_roles))
+        patch.setattr(recipe, "train_rankers", Mock(wraps=recipe.train_rankers))
         # These papers have no tables, so the rankers fail, after all else is done.
         failed = run("model", "train", resumed, *training_arguments, "--rankers")
-        assert "prints a labelled score" in refusal(failed)
-        assert recipe.train_roles.call_args.args[2] == 5  # --papers
+        assert "too few labelled results" in refusal(failed)
+        assert recipe.train_rankers.call_args.args[3] == 5  # --papers
     assert "unfinished run" in refusal(run("model", "evaluate", labelled, "--model", resumed))
     assert run("model", "train", resumed, *training_arguments).exit_code == 0
     for file in whole.iterdir():

@@ -1,152 +1,117 @@
-"""Layouts and captions that would hide a score, or give it to the wrong dataset or method."""
+"""Clear tables that the packaged table model must read right."""
+
+from functools import partial
 
 import pytest
-from small_papers import column, read_paper, table
+from small_papers import across, column, read_paper, table
+
+from kgbuild.result import RANKED
 
 
-def across(text, width=2):
-    return rf"\multicolumn{{{width}}}{{c}}{{{text}}}"
+@pytest.fixture
+def read(tmp_path):
+    return partial(read_paper, tmp_path)
+
+
+def test_a_plain_comparison_is_read_and_ranked(read):
+    readings = read(
+        table(
+            "Named entity recognition on the CoNLL-2003 test set.",
+            "Model|Year|Params|Time (ms)|F1",
+            r"Fern~\cite{moss}|2016|2M|31.5|90.1",
+            r"Ours|2020|25M|12.5|\textbf{93.5}",
+        )
+    )
+    assert column(readings, "method", "role", "ablation", "value") == [
+        ("Fern", "quoted", False, 90.1),
+        ("Quillnet", "own", False, 93.5),
+    ]
+    for reading in readings:
+        assert (reading.dataset_text, reading.metric_text) == ("CoNLL-2003", "F1")
+        assert (reading.split, reading.higher_is_better) == ("test", True)
+        assert (reading.sources["dataset"], reading.sources["metric"]) == ("caption", "heading")
+        assert reading.confidence >= RANKED
+
+
+def test_a_table_that_says_nothing_of_its_numbers_is_doubtful(read):
+    readings = read(table("Comparison.", "Model|A|B", "Fern|12.1|11.3", "Ours|10.5|9.8"))
+    assert max(column(readings, "confidence")) < RANKED
 
 
 @pytest.mark.parametrize(
-    ("printed", "value"),
+    "rows",
     [
-        ("84.10.5%", 84.1),
-        ("8.69.13", 8.69),
-        (".559.017", 0.559),
-        ("70.2 % 0.7 %", 70.2),
-        ("6603 200", 6603),
-        ("5.66·10⁴", 56600),
-        ("10⁻²", 0.01),
-        ("1.5*10⁻³", 0.0015),
-        ("93.10¹", 93.1),
+        ("Statistics of the datasets.", "Dataset|Train|Avg. length", "SNLI|549,367|14.1"),
+        ("Hyper-parameters.", "Name|Small|Large", "Dropout|0.1|0.3", "Decay|0.01|0.05"),
+        ("Cost of each model.", "Model|FLOPs|Latency (ms)", "Fern|4.1|12.5", "Ours|2.2|8.5"),
     ],
 )
-def test_a_number_with_another_run_into_it(tmp_path, printed, value):
-    rows = ("Model|MSE", "Fern|90.1", "Burrow|90.7", f"Quillnet|{printed}")
-    assert read_paper(tmp_path, table("Results on MNIST.", *rows))[-1].value == value
+def test_statistics_settings_and_costs_are_no_results(read, rows):
+    assert read(table(*rows)) == []
 
 
 @pytest.mark.parametrize(
-    ("caption", "heading"), [("Results.", "PSNR SSIM"), ("Average PSNR/SSIMs.", "Set5")]
+    "caption", ["Settings for each dataset.", "Hyperparameters for the results on SST-2 and IMDB."]
 )
-def test_two_scores_with_only_a_space_between_them(tmp_path, caption, heading):
-    readings = read_paper(tmp_path, table(caption, f"Model|{heading}", "Ours|32.92 0.961"))
-    assert column(readings, "metric_text", "value") == [("PSNR", 32.92), ("SSIM", 0.961)]
-
-
-@pytest.mark.parametrize(
-    ("heading", "metrics"),
-    [(r"F1@\{10, 25\}", ["F1@10", "F1@25"]), ("mR@50 / 100", ["mR@50", "mR@100"])],
-)
-def test_a_heading_that_lists_its_columns(tmp_path, heading, metrics):
-    rows = (f"Model|{across(heading)}", "Fern|80.1|70.2", "Ours|82.1|73.2")
-    readings = read_paper(tmp_path, table("Results on GTEA.", *rows))
-    assert column(readings, "metric_text")[2:] == metrics
-
-
-@pytest.mark.parametrize("heading", ["F1 w/o CRF", "F1 w/ CRF", "F1 1/8", "ViT-B/16"])
-def test_a_slash_that_lists_nothing(tmp_path, heading):
-    rows = (f"Model|{across(heading)}", "Fern|80.1|70.2", "Ours|82.1|73.2")
-    readings = read_paper(tmp_path, table("F1 on GTEA.", *rows))
-    assert column(readings, "column_headers") == [(heading,)] * 4
-
-
-@pytest.mark.parametrize("printed", ["0.12 ± 3e-4", "0.12 ± 3·10⁻⁴"])
-def test_a_deviation_keeps_its_power_of_ten(tmp_path, printed):
-    readings = read_paper(tmp_path, table("Results on MNIST.", "Model|MSE", f"Ours|{printed}"))
-    assert column(readings, "value", "spread") == [(0.12, 0.0003)]
-
-
-def test_names_that_only_sound_like_costs_or_counts(tmp_path):
-    rows = ("Model|Y/N|Number|test-std", "Fern|80.1|37.2|60.3", "Ours|83.5|39.9|66.1")
-    readings = read_paper(tmp_path, table("Accuracy on the VQA dataset.", *rows))
-    assert column(readings, "dataset_text", "value")[3:] == [("VQA", v) for v in (83.5, 39.9, 66.1)]
-    rows = ("Dataset|Fern|Ours", "MS MARCO|0.22|0.41", "Time Pilot|0.31|0.35", "NQ|0.32|0.52")
-    assert len(read_paper(tmp_path, table("Comparison of nDCG@10.", *rows))) == 6
+def test_a_table_of_settings_holds_no_results(tmp_path, caption):
+    rows = ("|SST-2|IMDB", "Dropout|0.1|0.3", "Learning rate|0.001|0.002", "Batch size|32|64")
+    assert read_paper(tmp_path, table(caption, *rows)) == []
 
 
 def test_costs_beside_the_scores_do_not_hide_them(tmp_path):
     rows = ("Model|Fern|Ours", "Params|23.6M|16.4M", "Time|1.11s|1.12s", "PSNR|26.8|33.3")
     assert column(read_paper(tmp_path, table("Results on GoPro.", *rows)), "value") == [26.8, 33.3]
-    rows = ("Model|FLOPs|CoLA|RTE", "Fern|2.9|58.1|69.0", "Ours|2.3|64.5|81.9")
-    readings = read_paper(tmp_path, table("Results. We count the FLOPs of one pass.", *rows))
-    assert column(readings, "value") == [58.1, 69.0, 64.5, 81.9]
 
 
-@pytest.mark.parametrize("again", [(), ("Model|F1",)])
-def test_a_datasets_name_across_the_top_holds_until_the_next(tmp_path, again):
-    first = (across("CoNLL-2003"), "Model|F1", "Fern|90.1", "Ours|92.0")
-    rows = (*first, across("OntoNotes 5.0"), *again, "Fern|86.3", "Ours|89.5")
-    readings = read_paper(tmp_path, table("Main results.", *rows))
-    assert column(readings, "dataset_text") == ["CoNLL-2003"] * 2 + ["OntoNotes 5.0"] * 2
-
-
-def test_a_sub_caption_goes_before_the_shared_one(tmp_path):
-    parts = "".join(
-        rf"\begin{{subtable}}{{5cm}}\caption{{{name}}}\begin{{tabular}}{{ll}}"
-        rf"Model & Accuracy \\ Ours & {value}\end{{tabular}}\end{{subtable}}"
-        for name, value in (("CIFAR-10", 95.5), ("CIFAR-100", 77.1))
+def test_stacked_headings_give_dataset_and_metric(read):
+    readings = read(
+        table(
+            "Main results.",
+            f"|{across('SQuAD 1.1')}|{across('Zorbia')}",
+            "Model|EM|F1|EM|F1",
+            r"Fern~\cite{moss}|78.4|85.6|58.2|66.9",
+            "Quillnet|81.1|88.2|61.3|70.4",
+        )
     )
-    body = rf"\begin{{table}}\caption{{Results, as on CIFAR-100 before.}}{parts}\end{{table}}"
-    assert column(read_paper(tmp_path, body), "dataset_text") == ["CIFAR-10", "CIFAR-100"]
+    assert column(readings, "dataset_text", "metric_text") == 2 * [
+        ("SQuAD 1.1", "EM"),
+        ("SQuAD 1.1", "F1"),
+        ("Zorbia", "EM"),
+        ("Zorbia", "F1"),
+    ]
 
 
-@pytest.mark.parametrize(
-    ("caption", "dataset"),
-    [
-        ("NaturalQuestions. Exact match.", "NaturalQuestions"),
-        ("Errors on the max regression task.", None),
-        ("Comparison. Code is from https://example.org/tree/CIFAR-10/models.", "TriviaQA"),
-    ],
-)
-def test_the_prose_gives_a_dataset_only_where_the_caption_has_none(tmp_path, caption, dataset):
-    body = "We evaluate on the TriviaQA dataset. " + table(caption, "Model|EM", "Ours|31.5")
-    assert column(read_paper(tmp_path, body), "dataset_text") == [dataset]
+def test_a_column_gives_its_split(read):
+    rows = ("Model|Dev|Test", r"Fern~\cite{moss}|93.4|90.1", "Quillnet|95.1|92.0")
+    readings = read(table("F1 on CoNLL-2003.", *rows))
+    assert column(readings, "metric_text", "split") == [("F1", "dev"), ("F1", "test")] * 2
 
 
-def test_unknown_names_beside_a_dataset_are_no_parts_of_it(tmp_path):
-    rows = (
-        "Model|MathQA|Sarcasm|Zorbia|Yarrow",
-        "Fern|50.1|60.2|70.3|1.5",
-        "Ours|52.1|62.2|72.3|2.5",
+def test_a_table_without_a_caption_is_read(read):
+    text = (
+        r"\begin{tabular}{lll}Model & MMLU & GSM8K \\ Fern & 61.7 & 46.4 \\ Quillnet & 68.8 & 82.5"
     )
-    readings = read_paper(tmp_path, table("Accuracy on Sarcasm, Zorbia, Yarrow and MathQA.", *rows))
-    assert column(readings, "dataset_text")[4:] == ["MathQA", "Sarcasm", "Zorbia", "Yarrow"]
+    assert column(read(text + r"\end{tabular}"), "method", "dataset_text")[2:] == [
+        ("Quillnet", "MMLU"),
+        ("Quillnet", "GSM8K"),
+    ]
 
 
-def test_an_unknown_benchmark_with_its_metric_in_brackets(tmp_path):
-    rows = (
-        "Benchmark|Fern|Ours",
-        "MMLU (EM)|60.1|65.2",
-        "DROP (F1)|70.1|75.2",
-        "Yarrow (EM)|4.1|5.3",
+def test_methods_may_run_across(read):
+    readings = read(
+        table(
+            "Test accuracy.",
+            r"Dataset|Fern~\cite{moss}|Ours",
+            "CIFAR-10|91.2|95.5",
+            "CIFAR-100|70.3|77.1",
+        )
     )
-    readings = read_paper(tmp_path, table("Comparison.", *rows))
-    assert column(readings, "dataset_text", "metric_text")[-1] == ("Yarrow", "EM")
-
-
-@pytest.mark.parametrize(
-    ("caption", "headings", "metrics"),
-    [
-        ("Results on SYSU-MM01.", "r = 1|mAP", ["Rank-1", "mAP"]),
-        ("mAP on DOTA for each radius.", "r=0|r=2", ["mAP", "mAP"]),
-        ("Test accuracy with error gradients.", "1-shot|5-shot", ["accuracy"] * 2),
-        ("Top-1 testing error rates.", "SVHN|MNIST", ["Top-1 testing error rates"] * 2),
-        ("Results on MNIST.", "NLL Test (Train)|KID", ["NLL", "KID"]),
-        ("Results on Pascal-5i.", "Fold-0|Fold-1", [None, None]),
-    ],
-)
-def test_metrics_in_headings_and_captions(tmp_path, caption, headings, metrics):
-    rows = (f"Model|{headings}", "Fern|50.1|60.2", "Ours|52.1|62.2")
-    assert column(read_paper(tmp_path, table(caption, *rows)), "metric_text")[2:] == metrics
-
-
-def test_the_prose_gives_no_share_as_the_metric_of_large_scores(tmp_path):
-    prose = "We report accuracy. The best accuracy is bold. "
-    for value, metric in (("91.5", "accuracy"), ("5184.5", None)):
-        body = prose + table("Results on MNIST.", "Model|Result", "Fern|90.5", f"Ours|{value}")
-        assert read_paper(tmp_path, body)[-1].metric_text == metric
+    assert column(readings, "method", "role", "dataset_text", "value") == [
+        ("Fern", "quoted", "CIFAR-10", 91.2),
+        ("Quillnet", "own", "CIFAR-10", 95.5),
+        ("Fern", "quoted", "CIFAR-100", 70.3),
+        ("Quillnet", "own", "CIFAR-100", 77.1),
+    ]
 
 
 def test_families_of_methods_over_their_names(tmp_path):
@@ -157,43 +122,138 @@ def test_families_of_methods_over_their_names(tmp_path):
         "HotpotQA|0.60|0.50|0.49|0.39|0.45|0.61",
     )
     readings = read_paper(tmp_path, table("Comparison of nDCG@10.", *rows))
-    assert column(readings, "method_text")[::2] == rows[1].split("|")[1:]
+    assert column(readings, "method_text")[:6] == rows[1].split("|")[1:]
 
 
-def test_a_star_that_tells_two_rows_apart_stays(tmp_path):
-    rows = ("Model|AUC", r"Fern~\cite{moss}*|0.70", "Quillnet|0.76", "Quillnet*|0.77")
-    readings = read_paper(tmp_path, table("Results on Criteo.", *rows))
-    assert column(readings, "method") == ["Fern", "Quillnet", "Quillnet*"]
-
-
-def test_our_run_of_a_cited_method_is_reproduced(tmp_path):
-    rows = ("Model|F1", r"Fern~\cite{moss}|90.1", "Fern (ours)|90.3", "Quillnet|92.0")
-    readings = read_paper(tmp_path, table("Results on SQuAD.", *rows, "Ours (retrained head)|92.4"))
-    assert column(readings, "role") == ["quoted", "reproduced", "own", "own"]
-    assert readings[0].own_chance < 0.5 < readings[2].own_chance
-
-
-def test_a_bound_is_no_method_of_the_authors(tmp_path):
-    cited = [rf"Fern {n}~\cite{{moss}}|9{n}.1" for n in range(3)]
-    rows = ("Model|Accuracy", *cited, "Quillnet|94.3", "Optimal|94.4")
-    assert read_paper(tmp_path, table("Results on CIFAR-10.", *rows))[-1].role == "quoted"
-
-
-def test_rows_that_vary_nothing_and_a_papers_only_table_are_no_ablation(tmp_path):
-    main = table("Results on SQuAD.", "Model|F1", r"Fern~\cite{moss}|80.1", "Ours|88.1")
-    by_data = table("Further results.", "Dataset|Accuracy", "CIFAR-10|95.5", "SVHN|98.1")
-    varied = table("Results with different pooling.", "Pooling|F1", "gated|87.2", "summed|86.0")
-    assert column(read_paper(tmp_path, main + by_data + varied), "ablation")[2:] == [
-        *(False, False),
-        *(True, True),
+def test_benchmarks_with_their_metric_in_brackets_and_sorted_into_kinds(tmp_path):
+    rows = (
+        "|Benchmark|Fern|Quillnet",
+        "Knowledge|MMLU (EM)|60.1|65.2",
+        "Knowledge|BirdBench (F1)|40.1|45.3",
+        "Code|HumanEval (Pass@1)|30.5|35.4",
+        "Code|MBPP (Pass@1)|41.0|47.5",
+    )
+    readings = read_paper(tmp_path, table("Comparison with open models.", *rows))
+    assert column(readings, "dataset_text", "metric_text", "subset")[1::2] == [
+        ("MMLU", "EM", None),
+        ("BirdBench", "F1", None),
+        ("HumanEval", "Pass@1", None),
+        ("MBPP", "Pass@1", None),
     ]
-    assert column(read_paper(tmp_path, varied), "ablation") == [False, False]
 
 
-def test_a_setting_that_is_denied_or_means_something_else(tmp_path):
-    for caption in ("Non-ensemble models on SQuAD.", "Results with an inductive bias on SQuAD."):
-        readings = read_paper(tmp_path, table(caption, "Model|F1", "Fern|80.1", "Ours|88.1"))
-        assert column(readings, "setting") == [None, None]
+def test_group_rows_give_the_dataset(read):
+    first = (across("CIFAR-10"), "Fern|50.1", "Ours|55.2")
+    text = table("Results.", "Model|Accuracy", *first, across("SVHN"), "Fern|60.3", "Ours|65.4")
+    assert column(read(text), "dataset_text") == ["CIFAR-10"] * 2 + ["SVHN"] * 2
+
+
+@pytest.mark.parametrize("again", [(), ("Model|F1",)])
+def test_a_datasets_name_across_the_top_holds_until_the_next(tmp_path, again):
+    first = (across("CoNLL-2003"), "Model|F1", "Fern|90.1", "Ours|92.0")
+    rows = (*first, across("OntoNotes 5.0"), *again, "Fern|86.3", "Ours|89.5")
+    readings = read_paper(tmp_path, table("Main results.", *rows))
+    assert column(readings, "dataset_text") == ["CoNLL-2003"] * 2 + ["OntoNotes 5.0"] * 2
+
+
+def test_a_group_of_pretrained_models_names_no_test_set(tmp_path):
+    rows = (
+        "Model|mIoU",
+        r"\multicolumn{2}{l}{Supervised pre-training on ImageNet}",
+        "Fern|50.1",
+        r"\multicolumn{2}{l}{Self-supervised pre-training, then tuned on COCO}",
+        "Quillnet|56.2",
+    )
+    readings = read_paper(tmp_path, table("Results on ADE20K.", *rows))
+    assert (
+        column(readings, "dataset_text", "metric_text", "subset") == [("ADE20K", "mIoU", None)] * 2
+    )
+
+
+def test_an_average_belongs_to_none_of_its_datasets(read):
+    readings = read(table("Accuracy.", "Model|MNLI|RTE|Avg.", "Ours|81.2|70.4|75.8"))
+    assert column(readings, "dataset_text") == ["MNLI", "RTE", None]
+
+
+@pytest.mark.parametrize(
+    ("caption", "heading", "cells", "metrics"),
+    [
+        ("On Set5.", "PSNR/SSIM", "32.1/0.894", ["PSNR", "SSIM"]),
+        ("On ImageNet.", "Top-1/Top-5 error", "21.1/5.2", ["Top-1 error", "Top-5 error"]),
+        (
+            "F1 is reported for QQP, Spearman correlation for STS-B, and accuracy for the others.",
+            "QQP|STS-B|RTE",
+            "72.1|86.5|70.1",
+            ["F1", "Spearman correlation", "accuracy"],
+        ),
+    ],
+)
+def test_each_score_finds_its_own_metric(read, caption, heading, cells, metrics):
+    readings = read(table(caption, f"Model|{heading}", f"Ours|{cells}"))
+    assert column(readings, "metric_text") == metrics
+
+
+def test_an_unknown_metric_points_the_way_of_its_arrow(read):
+    rows = ("Method|Wobble ↓|Glee ↑", "Fern|0.31|4.2", "Ours|0.22|4.9")
+    readings = read(table("Results on CIFAR-10.", *rows))
+    assert column(readings, "metric_text", "higher_is_better") == 2 * [
+        ("Wobble", False),
+        ("Glee", True),
+    ]
+
+
+def test_classes_are_subsets_and_their_mean_is_the_whole(read):
+    rows = ("Model|cat|dog|bus|mAP", "Fern|80.1|70.1|60.1|70.1", "Ours|82.1|72.1|62.1|72.1")
+    assert column(read(table("mAP on VOC 2007.", *rows)), "subset")[4:] == [
+        "cat",
+        "dog",
+        "bus",
+        None,
+    ]
+
+
+def test_names_come_from_the_citing_sentence_but_not_from_training_data(read):
+    prose = (
+        r"Table~\ref{t} gives the accuracy on the SVHN test set of models pre-trained on ImageNet."
+    )
+    readings = read(prose + table("Comparison.", "Model|Accuracy", "Fern|91.2", "Ours|95.5"))
+    assert column(readings, "dataset_text", "split", "inferred") == 2 * [
+        ("SVHN", "test", ("dataset",))
+    ]
+
+
+def test_the_caption_comes_before_the_prose(read):
+    text = table("NaturalQuestions. Exact match.", "Model|EM", "Ours|31.5")
+    readings = read("We evaluate on the TriviaQA dataset. " + text)
+    assert column(readings, "dataset_text") == ["NaturalQuestions"]
+
+
+def test_a_dataset_stays_empty_where_the_paper_leaves_it_open(read):
+    prose = "We evaluate on CIFAR-10 and on SVHN. We report accuracy for some, and BLEU for others."
+    unsaid = read(prose + table("Comparison.", "Model|F1", "Fern|91.2", "Ours|95.5"))
+    assert column(unsaid, "dataset_text") == [None, None]
+
+
+def test_roles_and_references(read):
+    readings = read(
+        r"Nest~\cite{wren} is a strong tagger."
+        + table(
+            r"F1 on CoNLL-2003. $\dagger$ marks our re-implementation.",
+            "Model|F1",
+            r"Fern~\cite{moss}|90.1",
+            r"Fern$^\dagger$|90.3",
+            r"\cite{vale}|90.9",
+            "Nest|91.2",
+            r"Quillnet|\textbf{92.0}",
+        )
+    )
+    assert column(readings, "method", "role", "cited") == [
+        ("Fern", "quoted", "moss"),
+        ("Fern", "reproduced", "moss"),
+        ("Vale et al. (2017)", "quoted", "vale"),
+        ("Nest", "quoted", "wren"),
+        ("Quillnet", "own", None),
+    ]
 
 
 def test_the_model_that_the_method_is_added_to_is_a_baseline(tmp_path):
@@ -202,63 +262,54 @@ def test_the_model_that_the_method_is_added_to_is_a_baseline(tmp_path):
     assert column(readings, "role") == ["quoted", "own"]
 
 
-def test_a_heading_that_gives_a_count_heads_scores(tmp_path):
-    rows = ("Model|10 steps|50 steps|NFE", "Fern|63.1|57.9|50", "Ours|64.8|60.7|4")
-    readings = read_paper(tmp_path, table("Accuracy on CIFAR-100.", *rows))
-    assert column(readings, "value") == [63.1, 57.9, 64.8, 60.7]
-
-
-@pytest.mark.parametrize("caption", ["Average decoding time on SQuAD.", "Dropout rates on SQuAD."])
-def test_a_caption_that_names_a_cost_or_a_setting(tmp_path, caption):
-    rows = ("Model|Dev|Test", "Fern|0.3|0.5", r"Ours|\textbf{0.1}|0.2")
-    assert read_paper(tmp_path, table(caption, *rows)) == []
-
-
-def test_forecasts_keep_their_horizon_and_both_errors(tmp_path):
-    rows = (
-        f"{across('Methods')}|Fern|Ours",
-        f"{across('Metric')}|MSE MAE|MSE MAE",
-        "ETTh1|24|0.125 0.254|0.117 0.251",
-        "ETTh1|48|0.181 0.305|0.178 0.318",
+def test_rows_get_names_that_stand_alone(read):
+    readings = read(
+        table(
+            "Error on CIFAR-10.",
+            "Model|Depth|Error",
+            r"ResNet~\cite{moss}|20|8.75",
+            r"ResNet~\cite{moss}|110|6.43",
+            "Quillnet|12|5.11",
+            "+ CRF|12|4.95",
+            "w/o attention|12|5.90",
+        )
     )
-    readings = read_paper(tmp_path, table("Forecasting results on four datasets.", *rows))
-    assert column(readings, "method", "dataset_text", "subset", "metric_text", "value")[-2:] == [
-        ("Quillnet", "ETTh1", "48", "MSE", 0.178),
-        ("Quillnet", "ETTh1", "48", "MAE", 0.318),
+    assert column(readings, "method", "setting", "ablation") == [
+        ("ResNet", "depth 20", False),
+        ("ResNet", "depth 110", False),
+        ("Quillnet", "depth 12", False),
+        ("Quillnet + CRF", "depth 12", False),
+        ("Quillnet w/o attention", "depth 12", True),
     ]
 
 
-def test_a_row_of_words_among_the_sizes_is_no_header(tmp_path):
-    rows = (
-        "|Benchmark|Fern-3B|Burrow-3B|Quillnet",
-        "|Params|2.8B|2.7B|2.2B",
-        "|Optimizer|AdamW|Unknown|Muon",
-        *(f"Knowledge|{name}|54.7|65.6|70.0" for name in ("MMLU", "TriviaQA")),
-        *(f"Code|{name}|28.0|42.1|48.1" for name in ("HumanEval", "MBPP")),
-    )
-    readings = read_paper(tmp_path, table("Comparison of models on various benchmarks.", *rows))
-    assert column(readings, "method", "dataset_text")[::4] == [
-        ("Fern-3B", "MMLU"),
-        ("Burrow-3B", "MMLU"),
-        ("Quillnet", "MMLU"),
+def test_ticks_tell_the_rows_of_an_ablation_apart(read):
+    rows = ("Gate|Skip|F1", r"\checkmark||90.1", r"\checkmark|\checkmark|91.2", r"|\checkmark|89.9")
+    readings = read(table("Ablation on the CoNLL-2003 dev set.", *rows))
+    assert set(column(readings, "method", "role", "split")) == {("Quillnet", "own", "dev")}
+    assert column(readings, "setting", "ablation") == [
+        ("with Gate", True),
+        ("with Gate + Skip", False),
+        ("with Skip", True),
     ]
 
 
-def test_a_training_score_and_a_setting_of_one_column(tmp_path):
-    rows = ("Model|Train MSE|Test MSE|Fine-tuned MSE", "Ours|0.12|0.19|0.15")
-    readings = read_paper(tmp_path, table("Results on ZINC, also after fine-tuning.", *rows))
-    assert column(readings, "split", "setting") == [
-        ("train", None),
-        ("test", None),
-        (None, "fine-tuned"),
-    ]
+def test_a_method_without_a_name_goes_by_its_authors(read):
+    text = table("F1 on CoNLL-2003.", "Model|F1", r"Fern~\cite{moss}|90.1", "This paper|91.2")
+    readings = read(text, title="On reading a sentence twice", abstract="We read it twice.")
+    assert column(readings, "method", "role")[-1] == ("Ash and Birch", "own")
 
 
-def test_a_part_or_a_machine_is_not_what_a_table_is_about(tmp_path):
-    body = r"We time ResNet on NVIDIA V100 cards, on NVIDIA's drivers, in Table~\ref{t}. "
-    body += table("Effect of depth in ResNet.", "Depth|Accuracy", "2|91.2", "4|92.5")
-    readings = read_paper(tmp_path, body, title="Tagging again", abstract="We tag.")
-    assert column(readings, "method", "dataset_text")[0] == ("Ash and Birch (Depth 2)", None)
+def test_ours_is_the_name_in_the_title_and_not_the_one_that_it_builds_on(tmp_path):
+    abstract = "We propose Quillnet++. Quillnet is good. Our Quillnet wins. Quillnet is small."
+    body = table("Results on SQuAD.", "Model|F1", "Fern|80.1", "Our's|88.1")
+    paper = {"title": "Quillnet++: Reading Thrice", "abstract": abstract}
+    assert read_paper(tmp_path, body, **paper)[-1].method == "Quillnet++"
+
+
+def test_a_venue_is_no_part_of_a_name(tmp_path):
+    rows = ("Model|F1", "Ours|88.1", "Fern (CVPR'20)|80.1")
+    assert read_paper(tmp_path, table("Results on SQuAD.", *rows))[-1].method == "Fern"
 
 
 def test_the_macro_for_the_methods_name_may_be_undefined(tmp_path):
@@ -277,32 +328,59 @@ def test_an_undefined_macro_keeps_its_suffix(tmp_path, label):
     assert read_paper(tmp_path, table("Results on SQuAD.", *rows))[-1].method_text == "Ours-B"
 
 
-def test_a_deviation_is_no_second_score_and_a_name_no_cost(tmp_path):
-    rows = ("Model|MNLI|RTE", "Memory Net|81.2 (0.35)|70.4 (1.25)")
-    readings = read_paper(tmp_path, table("Accuracy and F1 of our model.", *rows))
-    assert column(readings, "value") == [81.2, 70.4]
+def test_the_average_under_the_last_horizon_is_not_that_horizon(read):
+    horizons = ("96", "192", "336", "720", "Avg")
+    rows = [
+        f"|{horizon}|0.3{n}4|0.3{n}9|0.4{n}1|0.4{n}6"
+        for horizon, n in zip(horizons, (1, 3, 5, 7, 4), strict=True)
+    ]
+    rows[0] = r"\multirow{5}{*}{ETTm1}" + rows[0]
+    head = f"{across('Models')}|{across('Quillnet')}|{across('Fern')}"
+    text = table("Forecasting results.", head, f"{across('Metric')}|MSE|MAE|MSE|MAE", *rows)
+    readings = read(text, title="Quillnet: Forecasting by Reading Twice")
+    assert column(readings, "dataset_text", "subset", "method", "metric_text") == [
+        ("ETTm1", subset, method, metric)
+        for subset in ("96", "192", "336", "720", "average")
+        for method in ("Quillnet", "Fern")
+        for metric in ("MSE", "MAE")
+    ]
 
 
-def test_raw_scores_beside_normalized_ones(tmp_path):
-    rows = ("Game|Fern|Ours|Ours rel.", "Pong|14.6|21.0|118.2%", "Alien|616.9|7418.6|107.5%")
-    caption = "Results on each game. The last column has the normalized score."
-    readings = read_paper(tmp_path, table(caption, *rows))
-    assert column(readings, "metric_text")[::2] == [None, None, "normalized score"]
+def test_a_name_may_start_like_a_reference(read):
+    rows = ("Method|mIoU", "Burrow|71.2", "RefineNest|73.6", "Quillnet (ours)|77.9")
+    readings = read(table("Results on Cityscapes.", *rows))
+    assert column(readings, "method") == ["Burrow", "RefineNest", "Quillnet"]
 
 
-def test_the_prose_gives_no_error_as_the_metric_under_an_upward_arrow(tmp_path):
-    prose = "We report perplexity. The best perplexity is bold. "
-    for arrow, metric in (("↓", "perplexity"), ("↑", None)):
-        body = prose + table("Results.", f"Model|SuperGLUE ({arrow})", "Fern|74.6", "Ours|81.3")
-        assert read_paper(tmp_path, body)[-1].metric_text == metric
+def test_a_column_of_standard_errors_holds_spreads(read):
+    rows = ("Task|Metric|Value|Stderr", "PIQA|acc|0.7612|0.0099", "HellaSwag|acc|0.5231|0.0050")
+    readings = read(table("Zero-shot results of Quillnet.", *rows))
+    assert column(readings, "method", "dataset_text", "metric_text", "value", "spread") == [
+        ("Quillnet", "PIQA", "acc", 0.7612, 0.0099),
+        ("Quillnet", "HellaSwag", "acc", 0.5231, 0.005),
+    ]
 
 
-def test_cited_headings_over_metrics_are_datasets(tmp_path):
-    names = (r"Dull Rooms~\cite{moss}", r"Bright Gardens~\cite{vale}")
-    rows = (
-        "|" + "|".join(map(across, names)),
-        "Model|PSNR|SSIM|PSNR|SSIM",
-        "Ours|40.1|0.99|26.5|0.81",
-    )
-    readings = read_paper(tmp_path, table("Comparison. The KITTI dataset is simpler.", *rows))
-    assert column(readings, "dataset_text")[::2] == ["Dull Rooms", "Bright Gardens"]
+@pytest.mark.parametrize(
+    ("how", "setting"),
+    [
+        ("We use full ranking.", "full ranking"),
+        ("The test item is ranked among 99 sampled negatives.", "99 sampled negatives"),
+    ],
+)
+def test_sampled_and_full_rankings_are_told_apart(read, how, setting):
+    rows = ("Method|HR@10|NDCG@10", "Fern|0.412|0.255", "Quillnet (ours)|0.448|0.281")
+    readings = read(table(f"Results on Yelp. {how}", *rows))
+    assert column(readings, "dataset_text", "metric_text", "setting") == 2 * [
+        ("Yelp", "HR@10", setting),
+        ("Yelp", "NDCG@10", setting),
+    ]
+
+
+@pytest.mark.parametrize(("power", "subset"), [(-3, "×10⁻³"), (-4, "×10⁻⁴")])
+def test_a_power_of_ten_is_no_part_of_the_metric(read, power, subset):
+    rows = (rf"Method|Chamfer Distance ($\times 10^{{{power}}}$)", "Fern|7.4", "Ours|6.1")
+    readings = read(table("Shape completion on ShapeNet.", *rows))
+    assert column(readings, "dataset_text", "metric_text", "subset", "value") == [
+        ("ShapeNet", "Chamfer Distance", subset, value) for value in (7.4, 6.1)
+    ]

@@ -1,16 +1,13 @@
-"""Reading scores from tables and sentences, on small papers that each test writes as LaTeX."""
+"""A hand-written legend applied to its table, and scores in sentences. No model runs here."""
 
 from functools import partial
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from small_papers import column, read_paper, table
+from small_papers import across, column, read_paper, says, table
 
-from kgbuild.document import Cell, Document, Section, Table
-from kgbuild.extraction import Entity, Extraction
-from kgbuild.link.catalog import Catalog
-from kgbuild.results import read_results
+from kgbuild.legend import Fact, Legend
+
+PLAIN = says(method="$c0", metric="$r0")
 
 
 @pytest.fixture
@@ -33,7 +30,15 @@ def read(tmp_path):
         ("1,234", [(1234, None)]),
         ("−0.31", [(-0.31, None)]),
         ("93.5%†", [(93.5, None)]),
+        ("5.66·10⁴", [(56600, None)]),
+        ("10⁻²", [(0.01, None)]),
+        ("1.5*10⁻³", [(0.0015, None)]),
+        ("93.10¹", [(93.1, None)]),
+        ("0.12 ± 3e-4", [(0.12, 0.0003)]),
+        ("0.12 ± 3·10⁻⁴", [(0.12, 0.0003)]),
         ("25M", []),
+        ("12ms", []),
+        ("about 90", []),
         ("+1.2", []),
         ("--", []),
         ("n/a", []),
@@ -41,247 +46,164 @@ def read(tmp_path):
 )
 def test_numbers_as_papers_print_them(read, printed, expected):
     rows = ("Model|F1", "Fern|90.1", "Burrow|90.7", f"Quillnet|{printed}")
-    readings = [r for r in read(table("Results on CoNLL-2003.", *rows)) if r.row == 3]
+    readings = [r for r in read(table("Results on CoNLL-2003.", *rows), PLAIN) if r.row == 3]
     assert column(readings, "value", "spread") == expected
 
 
+@pytest.mark.parametrize(
+    ("printed", "value"),
+    [
+        ("84.10.5%", 84.1),
+        ("8.69.13", 8.69),
+        (".559.017", 0.559),
+        ("70.2 % 0.7 %", 70.2),
+        ("93.50.2", 93.5),
+        ("6603 200", 6603),
+    ],
+)
+def test_a_number_with_another_run_into_it(read, printed, value):
+    rows = ("Model|MSE", "Fern|90.1", "Burrow|90.7", f"Quillnet|{printed}")
+    assert read(table("Results on MNIST.", *rows), PLAIN)[2].value == value
+
+
+@pytest.mark.parametrize(
+    ("caption", "heading", "spread"),
+    [
+        ("Mean and standard deviation.", "F1", 0.2),
+        ("Results.", "F1 (std)", 0.2),
+        ("Results.", "F1", None),
+    ],
+)
+def test_a_number_in_brackets_is_a_spread_only_where_the_table_says_so(
+    read, caption, heading, spread
+):
+    score = read(table(caption, f"Model|{heading}", "Fern|93.5 (0.2)"), PLAIN)[0]
+    assert (score.value, score.spread) == (93.5, spread)
+
+
+@pytest.mark.parametrize("heading", ["Stderr", "±", "Std. dev."])
+def test_a_column_of_errors_is_a_spread_even_if_the_legend_has_scores_there(read, heading):
+    rows = (f"Model|Accuracy|{heading}", "Fern|0.641|0.012", "Nest|0.702|--")
+    assert column(read(table("Results.", *rows), PLAIN), "value", "spread") == [
+        (0.641, 0.012),
+        (0.702, None),
+    ]
+
+
 def test_a_score_has_its_names_its_evidence_and_its_size(read):
-    *_, score = read(
-        table(
-            "Named entity recognition on the CoNLL-2003 test set.",
-            "Model|Year|Params|Time (ms)|F1",
-            r"Fern~\cite{moss}|2016|2M|31.5|90.1",
-            r"Ours|2020|25M|12.5|\textbf{93.5}",
-        )
+    text = table(
+        "Named entity recognition on the CoNLL-2003 test set.",
+        "Model|Year|Params|Time (ms)|F1",
+        r"Fern~\cite{moss}|2016|2M|31.5|90.1",
+        r"Ours|2020|25M|12.5|\textbf{93.5}",
     )
+    scores = says(cols=[4], method="$c0", metric="$r0", dataset="CoNLL-2003", split="test")
+    own = says([2], method="Quillnet", label="$c0", role="own", better="high", confidence=0.6)
+    quoted, score = read(text, scores, own)
     assert (score.value, score.method, score.method_text) == (93.5, "Quillnet", "Ours")
     assert (score.dataset_text, score.metric_text, score.split) == ("CoNLL-2003", "F1", "test")
     assert score.task_text == "Named entity recognition"
     assert (score.role, score.ablation, score.params) == ("own", False, 25e6)
     assert (score.table_id, score.row, score.col, score.column_headers) == ("t1", 2, 4, ("F1",))
-    assert score.higher_is_better is True
+    assert (score.higher_is_better, score.bold, score.confidence) == (True, True, 0.6)
+    assert (quoted.role, quoted.cited, quoted.higher_is_better) == ("quoted", "moss", None)
 
 
 @pytest.mark.parametrize(
-    "rows",
-    [
-        ("Statistics of the datasets.", "Dataset|Train|Avg. length", "SNLI|549,367|14.1"),
-        ("Hyper-parameters.", "Name|Small|Large", "Dropout|0.1|0.3", "Decay|0.01|0.05"),
-        ("Cost of each model.", "Model|FLOPs|Latency (ms)", "Fern|4.1|12.5", "Ours|2.2|8.5"),
-    ],
+    ("source", "inferred"), [("caption", ()), ("nearby", ("dataset",)), ("paper", ("dataset",))]
 )
-def test_statistics_settings_and_costs_are_no_results(read, rows):
-    assert read(table(*rows)) == []
+def test_a_name_keeps_its_source(read, source, inferred):
+    text = table("Results.", "Model|F1", "Fern|90.1")
+    (score,) = read(text, PLAIN, says(dataset=Fact("dataset", "Zorbia", source)))
+    assert (score.dataset_text, score.inferred) == ("Zorbia", inferred)
+    assert (score.sources["dataset"], score.sources["metric"]) == (source, "heading")
 
 
-def test_stacked_headings_give_dataset_split_and_metric(read):
-    readings = read(
-        table(
-            "Main results.",
-            r"|\multicolumn{2}{c}{SQuAD 1.1 dev}|\multicolumn{2}{c}{Zorbia test}",
-            "Model|EM|F1|EM|F1",
-            "Quillnet|81.1|88.2|61.3|70.4",
-        )
-    )
-    assert column(readings, "dataset_text", "split", "metric_text") == [
-        ("SQuAD 1.1", "dev", "EM"),
-        ("SQuAD 1.1", "dev", "F1"),
-        ("Zorbia", "test", "EM"),
-        ("Zorbia", "test", "F1"),
+def test_no_name_is_added_to_a_legend_that_has_none(read):
+    text = "We report accuracy on CIFAR-10." + table("Results.", "Model|Result", "Fern|90.1")
+    assert column(read(text, says(method="$c0")), "dataset_text", "metric_text") == [(None, None)]
+
+
+def test_a_legend_says_each_fact_once_and_gives_it_back_for_each_cell():
+    metric, other = Fact("metric", "F1", "caption"), Fact("metric", "EM", "caption")
+    facts = {(row, col, 0): [metric] for row in (1, 2) for col in (1, 2)} | {(1, 1, 1): [other]}
+    legend = Legend.of("t1", facts, [])
+    assert len(legend.statements) == 2
+    assert legend.facts() == facts
+
+
+@pytest.mark.parametrize("shots", ["15", "015"])
+def test_a_score_is_headed_by_its_own_group_alone(read, shots):
+    groups = [(across(f"{count}-shot"), "Fern|50.1", "Nest|55.2") for count in shots]
+    text = table("Results.", "Model|Accuracy", *(row for group in groups for row in group))
+    assert column(read(text, PLAIN)[::2], "row_headers", "column_headers", "setting") == [
+        ((f"{count}-shot", "Fern"), ("Accuracy",), f"{count}-shot") for count in shots
     ]
 
 
-def test_methods_may_run_across(read):
-    readings = read(
-        table(
-            "Test accuracy.",
-            r"Dataset|Fern~\cite{moss}|Ours",
-            "CIFAR-10|91.2|95.5",
-            "CIFAR-100|70.3|77.1",
-        )
-    )
-    assert column(readings, "method", "role", "dataset_text", "value") == [
-        ("Fern", "quoted", "CIFAR-10", 91.2),
-        ("Fern", "quoted", "CIFAR-100", 70.3),
-        ("Quillnet", "own", "CIFAR-10", 95.5),
-        ("Quillnet", "own", "CIFAR-100", 77.1),
+def test_references_come_from_the_row_another_table_or_the_prose(read):
+    first = table("Results.", "Model|F1", r"Fern~\cite{moss}|90.1", r"\cite{vale}|90.9")
+    second = table("More.", "Model|F1", "Fern|80.1", "Nest|81.2", "Yarrow|82.3")
+    readings = read(r"Nest~\cite{wren} is a strong tagger." + first + second, PLAIN)
+    assert column(readings, "method", "cited") == [
+        ("Fern", "moss"),
+        ("Vale et al. (2017)", "vale"),
+        ("Fern", "moss"),
+        ("Nest", "wren"),
+        ("Yarrow", None),
     ]
-
-
-def test_group_rows_give_the_dataset_or_the_setting(read):
-    group = r"\multicolumn{2}{c}"
-    rows = ("Model|Accuracy", group + "{%s}", "Fern|50.1", "Ours|55.2", group + "{%s}")
-    text = table("CAPTION", *(row.replace("%s", "NAME") for row in rows), "Fern|60.3", "Ours|65.4")
-    by_data = text.replace("NAME", "CIFAR-10", 1).replace("NAME", "SVHN")
-    assert column(read(by_data), "dataset_text") == ["CIFAR-10"] * 2 + ["SVHN"] * 2
-    by_shots = text.replace("NAME", "1-shot", 1).replace("NAME", "5-shot")
-    assert column(read(by_shots), "setting") == ["1-shot"] * 2 + ["5-shot"] * 2
 
 
 @pytest.mark.parametrize(
-    ("caption", "headings", "cells", "metrics"),
+    ("caption", "label", "roles"),
     [
-        ("On Set5.", ["Model|PSNR/SSIM"], "32.1/0.894", ["PSNR", "SSIM"]),
-        ("PSNR/SSIM results.", ["Model|Set5"], "32.1/0.894", ["PSNR", "SSIM"]),
-        ("Results.", ["Model|Top-1/Top-5 error"], "21.1/5.2", ["Top-1 error", "Top-5 error"]),
-        ("Error rates.", ["Model|Top-1|Top-5"], "21.1|5.2", ["Top-1 error", "Top-5 error"]),
-        ("Results.", ["Model|P|R|F1"], "90.1|91.2|90.6", ["Precision", "Recall", "F1"]),
-        ("Results.", ["Model|APb|APm"], "44.1|39.2", ["box AP", "mask AP"]),
-        ("Results.", ["Model|mAP|bus|train"], "70.1|72.2|68.3", ["mAP", "AP", "AP"]),
-        (
-            "Results.",
-            [r"|\multicolumn{2}{c}{Recall@K}", "Model|1|10"],
-            "40.1|82.2",
-            ["Recall@1", "Recall@10"],
-        ),
-        (
-            "F1 is reported for QQP, Spearman correlation for STS-B, and accuracy for the others.",
-            ["Model|QQP|STS-B|RTE"],
-            "72.1|86.5|70.1",
-            ["F1", "Spearman correlation", "accuracy"],
-        ),
+        ("Results.", "Fern", ["quoted", "quoted"]),
+        ("Results.", "Fern (reproduced)", ["reproduced", "quoted"]),
+        ("Results.", "Fern (ours)", ["reproduced", "quoted"]),
+        (r"$\dagger$ marks our re-implementation.", r"Fern$^\dagger$", ["reproduced", "quoted"]),
+        (r"$\dagger$ marks extra data.", r"Fern$^\dagger$", ["quoted", "quoted"]),
+        ("All baselines are re-run by us.", "Fern", ["reproduced", "reproduced"]),
+        ("All baselines are re-run by us.", "Fern (reported)", ["quoted", "reproduced"]),
     ],
 )
-def test_a_metric_is_completed_from_its_surroundings(read, caption, headings, cells, metrics):
-    assert column(read(table(caption, *headings, f"Ours|{cells}")), "metric_text") == metrics
+def test_a_baseline_that_the_authors_ran_is_reproduced(read, caption, label, roles):
+    text = table(caption, "Model|F1", f"{label}|90.1", "Nest|91.2", "Quillnet|92.0")
+    assert column(read(text, PLAIN, says([3], role="own")), "role") == [*roles, "own"]
 
 
-def test_classes_are_subsets_even_where_they_look_like_something_else(read):
-    rows = ("Model|Hard|Cars|NO|train|cat|dog|Avg.", "Ours|1.5|2.5|3.5|4.5|5.5|6.5|4.0")
-    readings = read(table("Accuracy on CIFAR-10.", *rows))
-    assert set(column(readings, "dataset_text", "split")) == {("CIFAR-10", None)}
-    assert column(readings, "subset") == ["Hard", "Cars", "NO", "train", "cat", "dog", None]
+def test_a_star_that_tells_two_rows_apart_stays(read):
+    rows = ("Model|AUC", r"Fern~\cite{moss}*|0.70", "Quillnet|0.76", "Quillnet*|0.77")
+    readings = read(table("Results on Criteo.", *rows), PLAIN)
+    assert column(readings, "method") == ["Fern", "Quillnet", "Quillnet*"]
 
 
-def test_the_captions_language_is_a_subset(read):
-    readings = read(table("German results on CoNLL-2003.", "Model|F1", "Ours|78.7"))
-    assert column(readings, "dataset_text", "subset") == [("CoNLL-2003", "German")]
+@pytest.mark.parametrize(
+    ("heading", "size", "params"),
+    [("Params", "25M", 25e6), (r"\#Params (M)", "25.6", 25.6e6), ("Params", "25", None)],
+)
+def test_a_column_of_sizes(read, heading, size, params):
+    text = table("Results.", f"Model|{heading}|F1", f"Fern|{size}|90.1")
+    assert column(read(text, says(cols=[2], method="$c0")), "params") == [params]
 
 
-def test_names_come_from_the_citing_sentence_but_not_from_training_data(read):
-    prose = (
-        r"Table~\ref{t} gives the accuracy on the SVHN test set of models pre-trained on ImageNet."
-    )
-    readings = read(prose + table("Comparison.", "Model|Result", "Fern|91.2", "Ours|95.5"))
-    assert set(column(readings, "dataset_text", "metric_text", "split", "inferred")) == {
-        ("SVHN", "accuracy", "test", ())
-    }
+def test_a_row_of_sizes(read):
+    text = table("Results.", "|Fern|Nest", "Params|770M|11B", "MMLU|29.2|36.1")
+    assert column(read(text, says([2], method="$r0")), "params") == [770e6, 11e9]
 
 
-def test_a_name_stays_empty_where_the_paper_leaves_it_open(read):
-    prose = "We evaluate on CIFAR-10 and on SVHN. We report accuracy for some, and BLEU for others."
-    unsaid = read(prose + table("Comparison.", "Model|F1", "Fern|91.2", "Ours|95.5"))
-    assert column(unsaid, "dataset_text") == [None, None]
-    unsaid = read(prose + table("Comparison.", "Model|MNLI|RTE", "Ours|81.2|70.5"))
-    assert column(unsaid, "metric_text") == [None, None]
-
-
-def test_an_average_belongs_to_none_of_its_datasets(read):
-    readings = read(table("Accuracy.", "Model|MNLI|RTE|Avg.", "Ours|81.2|70.4|75.8"))
-    assert column(readings, "dataset_text") == ["MNLI", "RTE", None]
-
-
-def test_the_models_entities_name_what_the_catalog_lacks(read):
-    text = table("Comparison.", "Model|F1", "Fern|91.2", "Ours|95.5")
-    zorbia = Entity("dataset", ("Zorbia dataset",), 0.9, True)
-    rival = Entity("dataset", ("Yarrow",), 0.6, True)
-    assert column(read(text, entities=[zorbia]), "dataset_text") == ["Zorbia"] * 2
-    assert column(read(text, entities=[zorbia, rival]), "dataset_text") == [None] * 2
-
-
-def test_roles_and_references(read):
-    readings = read(
-        r"Nest~\cite{wren} is a strong tagger."
-        + table(
-            r"F1 on CoNLL-2003. $\dagger$ marks our re-implementation.",
-            "Model|F1",
-            r"Fern~\cite{moss}|90.1",
-            r"Fern$^\dagger$|90.3",
-            r"\cite{vale}|90.9",
-            "Nest|91.2",
-            r"Quillnet|\textbf{92.0}",
-        )
-    )
-    assert column(readings, "method", "role", "cited") == [
-        ("Fern", "quoted", "moss"),
-        ("Fern", "reproduced", "moss"),
-        ("Vale et al. (2017)", "quoted", "vale"),
-        ("Nest", "quoted", "wren"),
-        ("Quillnet", "own", None),
+def test_a_language_model_goes_by_its_size_and_not_by_its_tokens(read):
+    text = table("Results.", "Model|Size|GSM8K", "Fern|7B|11.0", "Fern|65B|50.9")
+    tokens = says([2], condition=Fact("condition", "65B", "heading", "Tokens"))
+    readings = read(text, says(method="$c0", condition="$c1"), tokens)
+    assert column(readings, "method", "params", "setting") == [
+        ("Fern 7B", 7e9, None),
+        ("Fern", None, "tokens 65B"),
     ]
 
 
-def test_runs_beside_a_reported_score_are_reproduced(read):
-    fern = r"Fern~\cite{moss}"
-    rows = (f"{fern}|mean|90.7", f"{fern}|max|91.1", f"{fern}|reported|90.9", "Ours|mean|91.7")
-    readings = read(table("Results on CoNLL-2003.", "Model|Type|F1", *rows))
-    assert column(readings, "role", "setting") == [
-        ("reproduced", None),
-        ("reproduced", "best run"),
-        ("quoted", None),
-        ("own", None),
-    ]
-
-
-def test_rows_get_names_that_stand_alone(read):
-    readings = read(
-        table(
-            "Error on CIFAR-10.",
-            "Model|Depth|Error",
-            r"ResNet~\cite{moss}|20|8.75",
-            r"ResNet~\cite{moss}|110|6.43",
-            "Quillnet (ours)|12|5.11",
-            "+ CRF|12|4.95",
-            "w/o attention|12|5.90",
-        )
-    )
-    assert column(readings, "method", "ablation") == [
-        ("ResNet (Depth 20)", False),
-        ("ResNet (Depth 110)", False),
-        ("Quillnet", False),
-        ("Quillnet + CRF", False),
-        ("Quillnet w/o attention", True),
-    ]
-
-
-def test_a_method_without_a_name_goes_by_its_authors(read):
-    text = table("F1 on CoNLL-2003.", "Model|F1", r"Fern~\cite{moss}|90.1", "This paper|91.2")
-    readings = read(text, title="On reading a sentence twice", abstract="We read it twice.")
-    assert column(readings, "method", "role")[-1] == ("Ash and Birch", "own")
-
-
-def test_an_ablation_table_varies_the_own_method(read):
-    rows = ("Gate|Skip|F1", r"\checkmark||90.1", r"\checkmark|\checkmark|91.2", r"|\checkmark|89.9")
-    readings = read(table("Ablation on the CoNLL-2003 dev set.", *rows))
-    assert set(column(readings, "role", "ablation", "split")) == {("own", True, "dev")}
-    assert column(readings, "method") == [
-        "Quillnet (Gate)",
-        "Quillnet (Gate, Skip)",
-        "Quillnet (Skip)",
-    ]
-
-
-def test_language_models_keep_size_and_setting(read):
-    readings = read(
-        "We use MBPP (3-shot) for code. "
-        + table(
-            "Reasoning results. For majority voting, we draw 40 samples.",
-            "||GSM8K|+maj1@k|MBPP",
-            "Quillnet|7B|11.0|18.1|17.7",
-            "|65B|50.9|69.7|37.7",
-        )
-    )
-    assert column(readings[3:], "method", "params", "dataset_text", "setting") == [
-        ("Quillnet 65B", 65e9, "GSM8K", None),
-        ("Quillnet 65B", 65e9, "GSM8K", "maj1@k"),
-        ("Quillnet 65B", 65e9, "MBPP", "3-shot"),
-    ]
-
-
-def test_direction_comes_from_arrows_or_bold(read):
-    rows = (r"Fern|1.5|3.5|5.5", r"Burrow|1.7|3.7|5.7", r"Ours|1.9|\textbf{3.1}|5.9")
-    readings = read(table("Results on KITTI.", r"Model|Wob$\downarrow$|RMSE|MAE", *rows))
-    assert column(readings[:3], "higher_is_better") == [False, False, None]
+def test_a_citations_year_is_no_size(read):
+    rows = ("Model|Error", "Fern (Moss et al., 2016b)|5.2", "Burrow 7B|4.9")
+    assert column(read(table("Results on CIFAR-10.", *rows), PLAIN), "params") == [None, 7e9]
 
 
 @pytest.mark.parametrize(
@@ -304,56 +226,45 @@ def test_scores_in_sentences(read, sentence, expected):
     assert all(r.sentence and r.printed in r.sentence and r.method == "Quillnet" for r in readings)
 
 
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        (
+            "Quillnet achieves 97.1% and 81.3% accuracy on CIFAR-10 and CIFAR-100, respectively.",
+            [("CIFAR-10", "accuracy", 97.1), ("CIFAR-100", "accuracy", 81.3)],
+        ),
+        ("On ImageNet, Quillnet has a top-1 error of 21.3%.", [("ImageNet", "top-1 error", 21.3)]),
+        ("We test Quillnet on SQuAD. It achieves an F1 of 88.5.", [("SQuAD", "F1", 88.5)]),
+        ("Quillnet outperforms all others, achieving 45.3 mAP on COCO.", [("COCO", "mAP", 45.3)]),
+        (
+            "Quillnet improves the state of the art on SQuAD from 88.3 to 89.1 F1.",
+            [("SQuAD", "F1", 89.1)],
+        ),
+        ("The accuracy of our model on MNIST is 99.61%.", [("MNIST", "accuracy", 99.61)]),
+        ("Quillnet outperforms Fern, which achieves 45.3 mAP on COCO.", []),
+        ("Quillnet is smaller than Fern. It achieves 45.3 mAP on COCO.", []),
+        ("We obtain gains of 1.2% and 0.8% accuracy on MNIST and SVHN, respectively.", []),
+        ("We obtain an error rate 2.2 percentage points higher on ImageNet.", []),
+    ],
+)
+def test_claims_in_a_sentence(read, sentence, expected):
+    readings = read(sentence.replace("%", r"\%"))
+    assert column(readings, "dataset_text", "metric_text", "value") == expected
+
+
+def test_a_sentence_gives_its_settings_but_not_one_that_it_denies(read):
+    denied = "Without any extra data, our model achieves an mIoU of 80.1 on ADE20K."
+    assert column(read(denied), "setting") == [None]
+    stated = r"Quillnet reaches 91.2\% on GSM8K with 8-shot CoT prompting."
+    assert column(read(stated), "setting") == ["8-shot, chain-of-thought"]
+
+
 def test_a_sentence_does_not_repeat_a_table(read):
     text = table("Accuracy on CIFAR-10.", "Model|Acc.", "Fern|91.2", "Ours|95.53")
-    readings = read(r"Quillnet achieves 95.5\% accuracy on CIFAR-10." + text)
+    readings = read(
+        r"Quillnet achieves 95.5\% accuracy on CIFAR-10." + text, PLAIN, says(dataset="CIFAR-10")
+    )
     assert column(readings, "value") == [91.2, 95.53]
-
-
-TEXTS = st.sampled_from(
-    ["", " ", "-", "Model", "Dataset", "Ours", "+", "F1", "R@K", "CIFAR-10", "7B", "✓", "[1]", "()"]
-) | st.sampled_from(["1", "93.5", "0.1/0.2", "-/3.5", "24.7 (7.8)", "1e999", "Top-1 (Top-5)", "×2"])
-
-
-@settings(max_examples=300, deadline=None, derandomize=True)
-@given(st.lists(st.lists(st.tuples(TEXTS, st.integers(1, 2)), max_size=5), max_size=6), TEXTS)
-def test_any_table_gives_only_numbers_that_its_cells_print(rows, caption):
-    cells = []
-    for row, texts in enumerate(rows):
-        col = 0
-        for text, span in texts:
-            cells.append(Cell(text.strip(), row, col, col_span=span))
-            col += span
-    grid = Table("t1", cells, caption=f"Accuracy {caption}")
-    document = Document(tables=[grid], sections=[Section("", caption)])
-    for reading in read_results(document, Extraction(), Catalog.load()):
-        assert reading.printed == grid.grid()[reading.row][reading.col].text
-        assert f"{reading.value:g}" in reading.printed
-
-
-def test_a_task_or_a_tool_is_no_part_of_a_datasets_name(read):
-    rows = ("Model|CoNLL03 NER|GSM8K+Python|SQuAD (v1.1/2.0)", "Ours|91.2|66.9|94.0/87.8")
-    readings = read("We use the CoNLL03 NER dataset." + table("Five-shot results.", *rows))
-    assert column(readings, "dataset_text", "setting") == [
-        ("CoNLL03", "5-shot"),
-        ("GSM8K", "+Python, 5-shot"),
-        ("SQuAD v1.1", "5-shot"),
-        ("SQuAD v2.0", "5-shot"),
-    ]
-
-
-def test_a_citations_year_is_no_size(read):
-    rows = ("Model|Error", "Fern (Moss et al., 2016b)|5.2", "Burrow 7B|4.9")
-    assert column(read(table("Results on CIFAR-10.", *rows)), "params") == [None, 7e9]
-
-
-def test_scores_far_below_the_stated_ones_do_not_inherit_their_dataset(read):
-    stated = table("Results on CoNLL-2003.", "Model|F1", "Fern|90.1", "Ours|92.0")
-    prose = "We evaluate on the CoNLL-2003 dataset."
-    for value, dataset in (("91.4", "CoNLL-2003"), ("0.29", None)):
-        unstated = table("Further results.", "Model|F1", f"Ours|{value}")
-        last = read(prose + stated + unstated)[-1]
-        assert (last.dataset_text, last.off_benchmark) == (dataset, not dataset)
 
 
 def test_a_list_of_gains_is_no_list_of_scores(read):
@@ -361,19 +272,3 @@ def test_a_list_of_gains_is_no_list_of_scores(read):
         r"We achieve an improvement of 12.5\% in F1 score and 18.7\% in Precision on CoNLL-2003."
     )
     assert read(gains) == []
-
-
-def test_columns_with_and_without_the_own_method(read):
-    rows = ("Model|w/o Quillnet|w/ Quillnet", "ResNet-50|91.4|91.8", "DenseNet|92.8|93.2")
-    readings = read(table("Test accuracy on CIFAR-10.", *rows))
-    assert column(readings, "method", "role", "setting")[:2] == [
-        ("ResNet-50", "reproduced", None),
-        ("ResNet-50 w/ Quillnet", "own", None),
-    ]
-
-
-def test_sizes_may_run_across(read):
-    readings = read(
-        table("Accuracy on MMLU.", "Model|770M|11B", "Fern|29.2|36.1", "Ours|38.9|43.4")
-    )
-    assert column(readings, "method", "params")[2:] == [("Quillnet", 770e6), ("Quillnet", 11e9)]
