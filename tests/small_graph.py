@@ -94,7 +94,7 @@ def papers():
         *(2, "Birch Beats Alder", ["Cy Cedar"], 2021),
         [
             score("Birch", "0.931 ±0.002", NER, spread=0.002, confidence=0.2),
-            score("Birch", "95.0", NER | {"task": "Chunking"}),
+            score("Birch", "95.0", NER | {"task": "Chunking"}, subset="Chunks"),
         ],
     )
     yield paper(

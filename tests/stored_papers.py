@@ -7,6 +7,7 @@ from functools import cache
 
 from kgbuild.document import Cell, Document, Reference, Section, Table
 from kgbuild.extraction import Entity, Extraction, Mention
+from kgbuild.link.direction import higher_is_better
 from kgbuild.resolve import Linker, refresh, save_paper
 from kgbuild.result import RANKED, Reading, Result
 from kgbuild.store import ReadPaper, Source, Store
@@ -82,7 +83,9 @@ def _result(fields, tables):
         **{type: text and linker().catalog.name(type, text) for type, text in wordings.items()},
         subset=reading.subset,
         split=reading.split,
-        higher_is_better=reading.higher_is_better,
+        higher_is_better=higher_is_better(
+            reading.metric_text or "", reading.higher_is_better, linker().catalog
+        ),
         headline=reading.role == "own" and not reading.ablation,
         confidence=reading.confidence,
         doubtful=reading.confidence < RANKED,

@@ -75,6 +75,9 @@ def test_an_unstated_split_ranks_with_test_and_not_with_dev(db):
         ("Error", [["0.35"], ["0.42"], ["20.5"]], [0.35, 0.42, 20.5]),
         ("Score", [["0.42"], ["41.5"], ["4379"]], [4379, 41.5, 0.42]),
         ("MAE", [["0.12"], ["11.5"]], [0.12, 11.5]),
+        ("RMSE", [["0.125"], ["11.5"]], [0.125, 11.5]),
+        ("Top-5 accuracy", [["0.952"], ["94.2"]], [95.2, 94.2]),
+        ("PSNR", [["0.95"], ["28.5"]], [28.5, 0.95]),
         ("Knots", [["0.52"], ["3.5"]], [3.5, 0.52]),
         ("Knots", [["0.52"], ["48.5"]], [52.0, 48.5]),
     ],
@@ -201,16 +204,20 @@ def test_conflicts_are_quotes_that_differ_under_the_same_setting(db):
 def test_a_new_benchmark_is_one_board_however_papers_word_its_task(db):
     save(
         db,
-        paper("ash", score("Ash", 91.5), caption="Ring counting."),
+        paper("ash", score("Ash", 91.5)),
+        paper("yew", score("Yew", 90.5)),
         paper("elm", score("Elm", 92.5, task=None, dataset="BarkBench")),
-        paper("fir", score("Fir", 93.5, task="Forestry")),
+        paper("fir", *(score(f"Fir {n}", 93.5 + n, task="Forestry") for n in range(3))),
     )
     assert rows(db, "select task, dataset, entries from boards") == [
-        ("Ring counting", "Barkbench", 3)
+        ("Ring counting", "Barkbench", 6)
     ]
 
-    save(db, paper("oak", score("Oak", 50.5, task="Leaf sorting"), caption="Leaf sorting."))
-    assert column(db, "select method from leaderboards where task = 'Leaf sorting'") == ["Oak"]
+
+def test_a_board_has_no_task_where_none_has_a_third_of_the_votes(db):
+    tasks = ["Ring counting", "Forestry", "Leaf sorting", "Felling"]
+    save(db, *(paper(f"tree{n}", score(f"M{n}", 90.5, task=task)) for n, task in enumerate(tasks)))
+    assert rows(db, "select task, entries from boards") == [(None, 4)]
 
 
 def random_paper(chance, name, names):
@@ -222,6 +229,7 @@ def random_paper(chance, name, names):
             "split": chance.choice([None, None, "test", "dev"]),
             "dataset": chance.choice(["Barkbench", "BarkBench", "CoNLL03"]),
             "task": chance.choice([None, "Ring counting"]),
+            "confidence": chance.choice([0.5, 0.8, 0.95]),
             "table": chance.choice(["t1", "t2"]),
         }
 

@@ -39,12 +39,12 @@ def pick(rows, *columns):
         ("conll03 dev", "CoNLL 2003 (English)", "dev", {"F1": 94.5}),
         ("conll03 precision", "CoNLL 2003 (English)", "test", {"Precision": 92.0}),
         ("chunking conll-2003", "CoNLL 2003 (English)", "test", {"F1": 95.0}),
-        ("imagenet top1", "ImageNet", "test", {"Top-1 Accuracy": 78.5}),
-        ("image net top-5", "ImageNet", "test", {"Top-5 Accuracy": 94.2}),
-        ("cifar10 top1", "CIFAR-10", "test", {"Error": 3.2}),
-        ("cifar 100", "CIFAR-100", "test", {"Top-1 Accuracy": 81.0}),
+        ("imagenet top1", "ImageNet", "test", {"Accuracy": 78.5}),
+        ("image net top-5", "ImageNet", "test", {"Top-5 accuracy": 94.2}),
+        ("cifar10 top1", "CIFAR-10", "test", {"Error rate": 3.2}),
+        ("cifar 100", "CIFAR-100", "test", {"Accuracy": 81.0}),
         ("wmt14 en-de", "WMT2014 English-German", "dev", {"Accuracy": 28.4}),
-        ("ilsvrc 2012", "ImageNet", "test", {"Top-1 Accuracy": 78.5}),
+        ("ilsvrc 2012", "ImageNet", "test", {"Accuracy": 78.5}),
         ("gsm8k", "GSM8K", "test", {"Accuracy": 61.0}),
     ],
 )
@@ -74,7 +74,7 @@ def test_a_typing_error_gets_a_suggestion(cli):
 
 
 def test_a_ranking_has_one_scale_ties_and_credit(rows):
-    ranked = rows("leaderboard", "conll03")
+    ranked = rows("leaderboard", "conll03", "--all-runs")
     assert sorted(pick(ranked, "rank", "method", "F1", "role", "year", "sources")) == [
         (1, "Birch", 93.1, "own", 2021, 1),
         (1, "Cypress", 93.1, "own", 2022, 1),
@@ -87,8 +87,8 @@ def test_a_ranking_has_one_scale_ties_and_credit(rows):
 
 
 def test_metrics_join_by_table_row_when_a_name_repeats(rows):
-    ranked = rows("leaderboard", "imagenet top1")
-    assert pick(ranked, "Top-1 Accuracy", "Top-5 Accuracy") == [(78.5, 94.2), (76.0, 92.9)]
+    ranked = rows("leaderboard", "imagenet top1", "--all-runs")
+    assert pick(ranked, "Accuracy", "Top-5 accuracy") == [(78.5, 94.2), (76.0, 92.9)]
 
 
 @pytest.mark.parametrize(
@@ -109,7 +109,7 @@ def test_metrics_join_by_table_row_when_a_name_repeats(rows):
     ],
 )
 def test_filters(rows, arguments, values):
-    ranked = rows("leaderboard", *arguments.split())
+    ranked = rows("leaderboard", *arguments.split(), "--all-runs")
     assert [row.get("F1") or row["Accuracy"] for row in ranked] == values
     assert ranked[0]["rank"] == 1
 
@@ -136,19 +136,19 @@ def test_a_wrong_call_is_explained(cli, arguments, message):
     assert message in finished.stderr
 
 
-def test_dataset_spans_tasks_and_ranks_each_apart(rows):
+def test_dataset_spans_subsets_and_ranks_each_apart(rows):
     ranked = rows("leaderboard", "--dataset", "conll03", "--limit", 1)
-    assert pick(ranked, "task", "rank") == [("Named Entity Recognition", 1), ("Chunking", 1)]
+    assert pick(ranked, "subset", "rank") == [(None, 1), ("Chunks", 1)]
 
 
 def test_the_table_keeps_printed_digits_and_warns(cli):
-    text = cli("leaderboard", "conll03").stdout
+    text = cli("leaderboard", "conll03", "--all-runs").stdout
     assert re.search(r"Alder +91\.20 +92\.00 +own +Ash 2019 ×2", text)
     assert "93.1 ±0.2" in text
     assert re.search(r"88\.9! .* Oak 2015", text)
     assert "mixes settings: none stated (5); extra data (1)" in text
-    assert "mixes" not in cli("leaderboard", "gsm8k", "--setting", "8-shot").stdout
-    assert "mixes settings" in cli("leaderboard", "gsm8k", "--format", "csv").stderr
+    assert not re.search("mixes|differ", cli("leaderboard", "gsm8k", "--setting", "8-shot").stdout)
+    assert "differ in shots" in cli("leaderboard", "gsm8k", "--format", "csv").stderr
 
 
 @pytest.mark.parametrize(
@@ -174,7 +174,8 @@ def test_output_fits_80_columns_and_holds_no_escape_code(cli, monkeypatch, argum
 
 def test_size_and_setting_show_at_80_columns(cli, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
-    assert re.search(r"Fir\W+65B\W+18-shot\W+61\.0", cli("leaderboard", "gsm8k").stdout)
+    text = cli("leaderboard", "gsm8k").stdout
+    assert re.search(r"Fir \[\+1 run\] +65B +18-shot +61\.0", text)
 
 
 def test_markup_stays_text_in_markdown_and_csv(cli):
@@ -205,7 +206,7 @@ def test_compare_prefers_the_original_and_chooses_what_is_not_given(rows):
 
 
 def test_latex_cites_the_paper_that_each_number_came_from(cli):
-    table = cli("leaderboard", "conll03", "--format", "latex").stdout
+    table = cli("leaderboard", "conll03", "--all-runs", "--format", "latex").stdout
     assert r"Alder~\cite{ash2019alder} & 91.20" in table
     assert re.search(r"Alder\\textsuperscript\{\w\}~\\cite\{dogwood2022cypress\} & 90\.8", table)
     assert re.search(r"OakTag\S*~\\cite\{oak2015older\} & 88\.3", table)
@@ -237,7 +238,7 @@ def test_latex_and_bibtex_compile(cli, tmp_path):
 
 
 def test_show_marks_the_cell_of_the_id_that_a_board_prints(cli):
-    short_id = re.search(r"90\.8 .* (\w+)\n", cli("leaderboard", "conll03").stdout)[1]
+    short_id = re.search(r"90\.8 .* (\w+)\n", cli("leaderboard", "conll03", "--all-runs").stdout)[1]
     text = cli("show", short_id).stdout
     assert "Table 2: Scores of Cypress." in text
     assert re.findall(r"(\w+) +»(.*)«", text) == [("Alder", "90.8")]
@@ -249,7 +250,7 @@ def test_show_marks_the_number_in_a_sentence(cli, rows):
 
 
 def test_show_gives_a_results_other_sources_and_conflicts(cli, rows):
-    ids = {row["F1"]: row["result_id"] for row in rows("leaderboard", "conll03")}
+    ids = {row["F1"]: row["result_id"] for row in rows("leaderboard", "conll03", "--all-runs")}
     assert re.search(
         r"Also printed in.*91\.20 +quoted +Cypress", cli("show", ids[91.2]).stdout, re.S
     )
@@ -341,8 +342,8 @@ def test_one_long_name_does_not_break_up_the_table(run, tmp_path, monkeypatch):
     assert re.search(r"2 +(net_){5}net… +91.0 +own", run("leaderboard", "conll03").stdout)
 
 
-def test_dataset_leaves_out_a_task_with_no_row(run, tmp_path):
-    ablated = score("Ash w/o bark", "80.0", NER | {"task": "Chunking"}, ablation=True)
+def test_dataset_leaves_out_a_subset_with_no_row(run, tmp_path):
+    ablated = score("Ash w/o bark", "80.0", NER, subset="Chunks", ablation=True)
     graph_of(tmp_path, score("Ash", "91.0", NER), ablated)
     arguments = "leaderboard", "--dataset", "conll03", "--format", "latex"
     assert run(*arguments).stdout.count("\\caption") == 1
@@ -358,7 +359,7 @@ def test_compare_gives_every_benchmark_a_method(tmp_path):
     graph = graph_of(tmp_path, *taggers, score("Elm", "76.0", VISION))
     table = graph.compare(["conll03", "gsm8k", "imagenet"])
     assert [row["method"] for row in table][::9] == ["Tagger J", "Elm"]
-    assert table[-1]["ImageNet Top-1 Accuracy"] == 76.0
+    assert table[-1]["ImageNet Accuracy"] == 76.0
 
 
 def test_compare_says_when_it_chose_among_a_methods_scores(cli):

@@ -54,9 +54,23 @@ def test_a_result_is_linked_only_while_its_names_are_a_leaderboards(db):
     sql = "select dataset, metric, linked, dataset_text from results where corrected"
     graph.correct(result_id, task="NER", dataset="CoNLL 2003 (English)")
     assert rows(db, sql) == [("CoNLL 2003 (English)", "F1", 1, "Barkbench")]
+    assert column(db, "select dataset from pwc_links order by 1") == [
+        "CoNLL 2003 (English)",
+        "CoNLL03",
+    ]
     graph.correct(result_id, metric="Word error rate")
+    assert rows(db, "select * from pwc_links") == []
     assert rows(db, sql)[0][1:3] == ("Word error rate", 0)
     assert column(db, "select higher_is_better from leaderboards where method = 'Ash'") == [0]
+
+
+@pytest.mark.parametrize(
+    ("wording", "names"),
+    [("ETTh1 (192) Multivariate", ("ETTh1", "192")), ("Trunks (old)", ("Trunks (old)", None))],
+)
+def test_only_a_leaderboards_wording_of_a_dataset_holds_a_subset(db, wording, names):
+    Graph(db).correct(id_of(db, "Ash"), dataset=wording)
+    assert rows(db, "select dataset, subset from results where corrected") == [names]
 
 
 def test_a_rejected_result_is_gone_until_that_is_undone(db, run):

@@ -160,6 +160,35 @@ def test_a_leaderboard_of_a_development_set_does_not_rank_with_test(run, db, tmp
     ]
 
 
+def test_an_imported_score_lands_on_the_papers_board_and_links_keep_its_wording(run, db, tmp_path):
+    imported = {"model_name": "OakNet", "metrics": {"MSE": "0.386"}}
+    board = {"dataset": "ETTh1 (96) Multivariate", "sota": {"metrics": ["MSE"], "rows": [imported]}}
+    task = "Time Series Forecasting"
+    (tmp_path / "e.json").write_text(json.dumps([{"task": task, "datasets": [board]}]))
+    file = tmp_path / "ash.tex"
+    caption = "Multivariate forecasting results on ETTh1 with horizon 96."
+    forecasts = PAPER.replace("Accuracy on the Barkbench test set.", caption)
+    for old, new in {
+        "Accuracy": "MSE",
+        "90.94": "0.414",
+        "92.50": "0.375",
+        "ring counting": task.lower(),
+        "Barkbench": "ETTh1",
+    }.items():
+        forecasts = forecasts.replace(old, new)
+    file.write_text(forecasts)
+    ingest(db, file)
+    run("import", "pwc", tmp_path / "e.json")
+    assert rows(db, "select dataset, subset, rank, method from leaderboards order by rank") == [
+        ("ETTh1", "96", 1, "AshNet"),
+        ("ETTh1", "96", 2, "OakNet"),
+        ("ETTh1", "96", 3, "YewNet"),
+    ]
+    sql = "select l.task, l.dataset, l.metric from pwc_links l join results using (result_id)"
+    for method in ("OakNet", "AshNet"):
+        assert (task, board["dataset"], "MSE") in rows(db, f"{sql} where method = ?", method)
+
+
 def test_an_imported_row_can_be_corrected(run, dump, db):
     run("import", "pwc", dump)
     (result_id,) = column(db, "select result_id from results where method = 'FirNet'")

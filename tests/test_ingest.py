@@ -31,6 +31,9 @@ VIEWS = (
     "relations",
     "results",
     "leaderboards",
+    "conditions",
+    "pwc_links",
+    "paper_tables",
 )
 KGBUILD = [sys.executable, "-m", "kgbuild"]
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals, links or limits")

@@ -32,6 +32,8 @@ CONTRACT = {
     " printed task_text dataset_text metric_text method_text role ablation headline confidence"
     " board_id linked pwc_task pwc_dataset pwc_method ito_path paper_id source_path table_id row"
     " col page box sentence cited_title cited_year cited_paper_id origin_result_id",
+    "conditions": "result_id name value",
+    "pwc_links": "result_id task dataset metric confidence",
     "leaderboards": "board_id task dataset subset split metric higher_is_better rank method setting"
     " params value printed role paper_id title year result_id",
 }
@@ -64,6 +66,8 @@ def test_the_views_start_with_the_documented_columns(db):
         "results where paper_id = 'x'",
         "results where entry_id = 'x'",
         "results where method_id = 'x'",
+        "conditions where result_id = 'x'",
+        "pwc_links where result_id = 'x'",
         "cells where paper_id = 'x'",
         "mentions where entity_id = 'x'",
         "paper_entities where paper_id = 'x'",

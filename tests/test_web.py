@@ -120,19 +120,20 @@ def test_an_empty_graph_says_what_to_do(tmp_path):
 
 def test_a_board_sorts_filters_and_flags(client, db):
     path, scores = board_path(db), "//td[contains(@class, 'ranked')]/a"
-    board = page(client, path)
+    assert texts(page(client, path), scores) == ["93.1", "93.1", "91.20", "88.9"]
+    board = page(client, path + "?runs=1")
     assert texts(board, scores) == ["93.1", "93.1", "91.20", "90.8", "88.9", "88.3"]
     assert texts(board, "//td/a[contains(@class, 'warn')]") == ["conflict"] * 2
     assert "mixes settings" in board.text_content()
     by_year = page(client, path + "?sort=year&since=2019&role=own&all=1")
     assert texts(by_year, scores) == ["91.20", "90.1", "93.1", "93.1"]
-    table = client.get(path + "/download.csv?role=quoted").data.decode("utf-8-sig")
+    table = client.get(path + "/download.csv?role=quoted&runs=1").data.decode("utf-8-sig")
     assert [row["F1"] for row in csv.DictReader(io.StringIO(table))] == ["88.9", "88.3"]
     assert r"\cite{ash2019alder}" in client.get(path + "/download.tex").text
 
 
 def test_the_best_so_far_line_follows_the_metrics_direction(client, db):
-    chart = page(client, board_path(db)).xpath("//div[@class='plot']/svg")[0]
+    chart = page(client, board_path(db) + "?runs=1").xpath("//div[@class='plot']/svg")[0]
     points = {link.findtext("title"): link.find("use") for link in chart.xpath("a")}
     assert points["Alder: 90.8 (2022, reproduced)"].get("href") == "#reproduced"
     records = ["OakTag: 88.9 (2015, quoted)", "Alder: 91.20 (2019, own)", "Birch: 93.1 (2021, own)"]

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from sqlite3 import Connection
 from string import ascii_lowercase
@@ -86,7 +86,7 @@ def compare(
     filters: Filters | None = None,
 ) -> Comparison:
     """With no methods, those on the most benchmarks; with no datasets, the methods' commonest."""
-    filters = filters or Filters()
+    filters = replace(filters or Filters(), doubtful=False)
     if not datasets and not methods:
         raise KgbuildError("Name at least one dataset or one method to compare.")
     boards = list(dict.fromkeys(choose_board(connection, d, filters.split) for d in datasets))

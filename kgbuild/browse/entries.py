@@ -227,9 +227,9 @@ def ranked_entries(connection: Connection, board: Board, filters: Filters) -> li
 def select_entries(connection: Connection, where: str, *parameters: object) -> list[Entry]:
     """Results that meet an SQL condition, each credited as its row on the board is."""
     rows = connection.execute(
-        f"SELECT {_RESULT}, iif(e.rank, e.paper_id, r.paper_id), iif(e.rank, e.title, p.title),"
-        " iif(e.rank, e.year, p.year), coalesce(e.sources, 1), coalesce(e.conflict, 0)"
-        " FROM result_rows r"
+        f"SELECT {_RESULT}, iif(e.sources, e.paper_id, r.paper_id),"
+        " iif(e.sources, e.title, p.title), iif(e.sources, e.year, p.year),"
+        " coalesce(e.sources, 1), coalesce(e.conflict, 0) FROM result_rows r"
         " LEFT JOIN entry_rows e ON e.result_id = r.entry_id"
         f" LEFT JOIN paper_rows p ON p.paper_id = r.paper_id WHERE {where} ORDER BY r.result_id",
         parameters,

@@ -119,6 +119,7 @@ def _no_longer_read(original: Mapping[str, Any], document: Document) -> Identifi
 
 
 def _changed(result: Result, changes: Mapping[str, Any], naming: Naming) -> Result:
+    changes = naming.with_subset(changes)
     fields = {field: changes[field] for field in _READING_FIELDS if field in changes}
     fields["sources"] = result.reading.sources | dict.fromkeys(changes, "correction")
     if "setting" in changes:

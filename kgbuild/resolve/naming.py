@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -54,6 +55,16 @@ class Naming:
     def of_earlier_board(self, dataset: str, metric: str) -> BoardNames:
         """A correction may have been made when results bore the names of PwC's leaderboards."""
         return board_names("", dataset, metric, self._linker.catalog)
+
+    def with_subset(self, changes: Mapping[str, Any]) -> Mapping[str, Any]:
+        """A dataset given as PwC words a leaderboard, `ETTh1 (96) Multivariate`, names a subset."""
+        if wording := changes.get("dataset"):
+            names = self.of_earlier_board(wording, "")
+            boards = _leaderboards_by_dataset(self._linker.catalog).get(names.dataset.key, ())
+            if names.subset and any(squash(board.dataset) == squash(wording) for board in boards):
+                subset = changes.get("subset") or names.subset
+                return {**changes, "dataset": names.dataset.name, "subset": subset}
+        return changes
 
     def in_catalog(self, wording: str) -> list[Name]:
         known = (self._linker.catalog.lookup(type, wording) for type in ENTITY_TYPES)

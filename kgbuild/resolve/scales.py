@@ -29,8 +29,10 @@ def set_scaled(members: Sequence[Member], higher: bool) -> None:
         tables[member.paper_id or member.result_id, member.table_id].append(member)
     known = usual().metrics.get((members[0].metric_id or "").removeprefix("metric:"))
     is_share = bool(known and known.bounded and higher)
+    # Many shares, such as top-5 accuracy, are printed only one way in the labelled tables.
+    has_unit = known and not known.bounded and not higher
     sizes = list(map(_size, members))
-    if (known and not known.bounded) or (max(sizes) > 100 and not is_share) or min(sizes) > 1:
+    if has_unit or (max(sizes) > 100 and not is_share) or min(sizes) > 1:
         return
 
     fractions: list[list[Member]] = []
