@@ -477,7 +477,6 @@ def test_usual_names_meet_and_keep_the_papers_letters(tmp_path, one, other):
     assert result.dataset.name == one[0]
 
 
-@pytest.mark.xfail(strict=True, reason="the packaged usual names have no measure for GSM8K")
 def test_gsm8k_has_one_measure_under_all_its_names(tmp_path):
     names = ("Accuracy", "EM", "Pass@1", "Score", None)
     assert len({keys(named(tmp_path, "GSM8K", name)) for name in names}) == 1
