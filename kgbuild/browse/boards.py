@@ -9,7 +9,7 @@ from kgbuild.browse.words import tokens
 from kgbuild.names.subsets import AVERAGE
 
 UNNAMED_METRIC = "score"
-_MOST_HORIZONS = 5
+_MOST_PARTS = 6
 LISTED = "entries > 0"  # the others hold only ablations and doubtful results
 
 
@@ -65,6 +65,18 @@ class Board(NamedTuple):
         return self.subset == AVERAGE or (self.subset or "").isdigit()
 
     @property
+    def part(self) -> str:
+        """What tells it from the dataset's other benchmarks."""
+        split = None if self.split == "test" else self.split
+        return ", ".join(filter(None, [self.subset, split])) or "overall"
+
+    @property
+    def part_order(self) -> tuple[object, ...]:
+        """The whole first, and horizons by their length."""
+        subset = self.subset or ""
+        return self.split != "test", self.split, subset.zfill(12) if subset.isdigit() else subset
+
+    @property
     def heading(self) -> str:
         return f"{shorten(self.metric_name, 40)} {self.arrow}".rstrip()
 
@@ -74,6 +86,11 @@ class Board(NamedTuple):
         # Where a table has precision, recall and F1, F1 is the one to rank by.
         partial = self.metric_id in (None, "metric:precision", "metric:recall")
         return -self.papers, -self.entries, not self.linked, partial, self.board_id
+
+    def best_of(self, values: Iterable[float]) -> float | None:
+        if self.higher_is_better is None:
+            return None
+        return (max if self.higher_is_better else min)(values, default=None)
 
 
 def select_boards(
@@ -110,12 +127,12 @@ def siblings(connection: Connection, boards: Sequence[Board]) -> list[list[Board
     return [benchmarks[board.benchmark] for board in boards]
 
 
-def horizons(connection: Connection, board: Board) -> list[Board]:
-    """The boards that differ from this one only in their horizon, the shortest first."""
+def parts(connection: Connection, board: Board) -> list[Board]:
+    """This board, and the most reported that differ from it only in their subset."""
     where = f"dataset_id = ? AND +metric_id IS ? AND split = ? AND {LISTED}"
     others = select_boards(connection, where, board.dataset_id, board.metric_id, board.split)
-    found = [other for other in others if other.is_horizon][:_MOST_HORIZONS]
-    return sorted(found, key=lambda other: (other.subset or "").zfill(12))
+    alike = (b for b in others if b.subset != board.subset and b.is_horizon == board.is_horizon)
+    return sorted([board, *alike][:_MOST_PARTS], key=lambda other: other.part_order)
 
 
 def by_benchmark(boards: Iterable[Board]) -> list[list[Board]]:

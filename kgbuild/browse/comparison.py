@@ -1,29 +1,26 @@
 """The related-work table: chosen methods by several benchmarks."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import product
+from dataclasses import dataclass
+from itertools import groupby, product
 from sqlite3 import Connection
 from string import ascii_lowercase
 
 from kgbuild.browse.boards import Board, by_benchmark, select_boards
 from kgbuild.browse.citations import Citation, cite
-from kgbuild.browse.entries import Entry, Filters, board_entries, holds
+from kgbuild.browse.entries import Entry, board_entries
+from kgbuild.browse.filters import Filters, left_out_note
 from kgbuild.browse.finding import choose_board
+from kgbuild.browse.methods import Method, by_method, match_methods, method_id_of
 from kgbuild.browse.sql import LIST, Record, as_list
-from kgbuild.browse.words import setting_key, tokens
+from kgbuild.browse.words import holds, setting_key
 from kgbuild.errors import KgbuildError
 from kgbuild.names.fold import fold
 
 DEFAULT_METHODS = 10
 DEFAULT_BENCHMARKS = 5
-_SIZE_WORDS = re.compile(r"(?: (?:[\d.]+ [kmbt]|tiny|small|base|medium|large|huge|x*l))*")
 _TRUST = {"own": 0, "quoted": 1, "imported": 2, "reproduced": 3}
-
-Method = tuple[str, float | None]  # a name's key, and a size
-Scores = dict[Method, dict[Board, list[Entry]]]
 
 
 @dataclass(frozen=True)
@@ -35,7 +32,9 @@ class Score:
 @dataclass(frozen=True)
 class ComparedRow:
     method: str
+    key: str  # names this row alone
     scores: list[Score | None]  # one for each board
+    doubtful: list[str | None]  # for each board, the ID of a result that is too doubtful to show
 
     @property
     def source(self) -> Citation | None:
@@ -49,10 +48,27 @@ class Comparison:
     boards: list[Board]
     rows: list[ComparedRow]
     missing: list[str]  # methods that were asked for and have no score here
+    methods: list[Method]  # all that the boards have, the most reported first
+    filters: Filters
+    left_out: Counter[str]  # results that fail a filter by stating no year, or no size
+    hints: dict[str, str]  # on a setting or condition that no row has
+
+    @property
+    def notes(self) -> list[str]:
+        """What the filters hide."""
+        return [*self.hints.values(), *([left_out_note(self.left_out)] if self.left_out else [])]
 
     @property
     def scores(self) -> list[Score]:
         return [score for row in self.rows for score in row.scores if score]
+
+    @property
+    def best(self) -> list[float | None]:
+        """Of each column."""
+        return [
+            board.best_of(score.entry.value for row in self.rows if (score := row.scores[column]))
+            for column, board in enumerate(self.boards)
+        ]
 
     @property
     def headings(self) -> list[str]:
@@ -86,39 +102,82 @@ def compare(
     filters: Filters | None = None,
 ) -> Comparison:
     """With no methods, those on the most benchmarks; with no datasets, the methods' commonest."""
-    filters = replace(filters or Filters(), doubtful=False)
+    filters = filters or Filters()
     if not datasets and not methods:
         raise KgbuildError("Name at least one dataset or one method to compare.")
-    boards = list(dict.fromkeys(choose_board(connection, d, filters.split) for d in datasets))
-    boards = boards or _boards_of(connection, methods, filters.split or "test")
-    found: Scores = {}
-    best_place: dict[Method, int] = {}
-    for board in boards:
-        for place, entry in enumerate(board_entries(connection, board, filters)):
-            if entry.method_id:
-                method = entry.method_id, entry.params
-                found.setdefault(method, {}).setdefault(board, []).append(entry)
-                best_place[method] = min(place, best_place.get(method, place))
+    boards = [choose_board(connection, words, filters.split) for words in datasets]
+    comparison = compare_on(connection, boards, methods, filters)
+    if not comparison.rows:
+        reasons = ["None of these methods has a score on these benchmarks.", *comparison.notes]
+        raise KgbuildError(" ".join(reasons))
+    return comparison
 
-    matched = {name: _match_methods(name, found) for name in methods}
+
+def compare_on(
+    connection: Connection, given: Sequence[Board], methods: Sequence[str], filters: Filters
+) -> Comparison:
+    """As `compare`, on boards that are already found. It may have no rows."""
+    boards = list(dict.fromkeys(given)) or _boards_of(connection, methods, filters.split or "test")
+    unfiltered = [e for b in boards for e in board_entries(connection, b, filters.ablations)]
+    entries = filters.keep(unfiltered)
+    found = by_method(entries)
+    ordered = _most_reported(found, entries)
+    matched = {name: match_methods(name, found) for name in methods}
     chosen = list(dict.fromkeys(method for each in matched.values() for method in each))
     if not methods:
-        chosen = _default_methods(found, best_place, boards)
-    if not chosen:
-        raise KgbuildError("None of these methods has a score on these benchmarks.")
-
-    if not datasets:
-        filled = Counter(board for method in chosen for board in found[method])
-        boards = sorted((b for b in boards if filled[b]), key=lambda board: -filled[board])
+        chosen = _default_methods(ordered, boards)
+    if not given:
+        filled = Counter(board_id for method in chosen for board_id in method.runs)
+        boards = sorted(
+            (b for b in boards if filled[b.board_id]), key=lambda b: -filled[b.board_id]
+        )
         boards = boards[:DEFAULT_BENCHMARKS]
 
-    def score(method: Method, board: Board) -> Score | None:
-        if board not in found[method]:
-            return None
-        shared = Counter(
-            setting for m in chosen for setting in {e.condition for e in found[m].get(board, [])}
+    columns = [_column(connection, chosen, board) for board in boards]
+    doubted = _doubtful(connection, chosen, boards)
+    rows = [
+        ComparedRow(
+            method.label,
+            method.key,
+            [column[place] for column in columns],
+            [doubted.get((method.method_id, board.board_id)) for board in boards],
         )
-        candidates = found[method][board]
+        for place, method in enumerate(chosen)
+    ]
+    left_out = filters.left_out(unfiltered)
+    if left_out and methods:  # then only theirs count
+        everyone = by_method(unfiltered)
+        named = {method for name in methods for method in match_methods(name, everyone)}
+        left_out = filters.left_out([e for m in named for runs in m.runs.values() for e in runs])
+    return Comparison(
+        boards=boards,
+        rows=rows,
+        missing=[name for name in methods if not matched[name]],
+        methods=ordered,
+        filters=filters,
+        left_out=left_out,
+        hints=filters.hints(unfiltered),
+    )
+
+
+def _most_reported(methods: list[Method], entries: list[Entry]) -> list[Method]:
+    """Those on the most boards, then the best placed."""
+    places = {
+        entry.result_id: place
+        for _, of_board in groupby(entries, key=lambda entry: entry.board_id)
+        for place, entry in enumerate(of_board)
+    }
+    return sorted(
+        methods,
+        key=lambda m: (-len(m.runs), min(places[runs[0].result_id] for runs in m.runs.values())),
+    )
+
+
+def _column(connection: Connection, methods: list[Method], board: Board) -> list[Score | None]:
+    runs = [method.runs.get(board.board_id, []) for method in methods]
+    shared = Counter(setting for each in runs for setting in {entry.condition for entry in each})
+
+    def score(candidates: list[Entry]) -> Score:
         entry = min(
             candidates,
             key=lambda e: (_TRUST[e.role], -shared[e.condition], not e.headline, -e.sources),
@@ -127,18 +186,26 @@ def compare(
             entry = entry._replace(one_of_several=True)
         return Score(entry, cite(connection, entry))
 
-    rows = [ComparedRow(_label(found, m), [score(m, board) for board in boards]) for m in chosen]
-    return Comparison(boards, rows, [name for name in methods if not matched[name]])
+    return [score(candidates) if candidates else None for candidates in runs]
 
 
-def _default_methods(
-    found: Scores, best_place: dict[Method, int], boards: list[Board]
-) -> list[Method]:
-    """Those on the most boards, then the best placed, with at least one for every board."""
-    methods = sorted(found, key=lambda method: (-len(found[method]), best_place[method]))
-    firsts = {next((m for m in methods if board in found[m]), None) for board in boards} - {None}
+def _doubtful(
+    connection: Connection, methods: list[Method], boards: list[Board]
+) -> dict[tuple[str, str], str]:
+    """By method and board, the likeliest of the results that are too doubtful to compare."""
+    rows = connection.execute(
+        f"SELECT method_id, board_id, result_id FROM result_rows WHERE method_id IN {LIST}"
+        f" AND +board_id IN {LIST} AND doubtful AND NOT ablation ORDER BY confidence, result_id",
+        [as_list(m.method_id for m in methods), as_list(board.board_id for board in boards)],
+    )
+    return {(method_id, board_id): result_id for method_id, board_id, result_id in rows}
+
+
+def _default_methods(methods: list[Method], boards: list[Board]) -> list[Method]:
+    """The first ones, with at least one for every board."""
+    firsts = {next((m for m in methods if b.board_id in m.runs), None) for b in boards} - {None}
     kept = sorted(methods, key=lambda m: m not in firsts)[: max(DEFAULT_METHODS, len(firsts))]
-    return [method for method in methods if method in kept]
+    return sorted(kept, key=methods.index)
 
 
 def footnotes(entries: Sequence[Entry]) -> dict[str, str]:
@@ -165,47 +232,27 @@ def _caveats(entry: Entry) -> list[str]:
         entry.setting,
         entry.role == "reproduced" and "reproduced by the cited paper",
         entry.ablation and "ablation",
+        entry.doubtful and "doubtful, and so not ranked",
         entry.one_of_several and "its paper prints other scores under this name too",
         entry.conflict and "papers disagree on this number",
     ]
     return [note for note in notes if isinstance(note, str) and note]
 
 
-def _first(found: Scores, method: Method) -> Entry:
-    return next(iter(found[method].values()))[0]
-
-
-def _label(found: Scores, method: Method) -> str:
-    entry = _first(found, method)
-    return entry.name if holds(entry.name, entry.size) else f"{entry.name} {entry.size}".strip()
-
-
-def _match_methods(name: str, found: Scores) -> list[Method]:
-    """The method in each of its sizes; failing that, the methods whose name holds the words."""
-    key, words = fold("method", name), " ".join(tokens(name))
-    labels = {method: _label(found, method) for method in found}
-
-    def is_named(method: Method) -> bool:
-        label = " ".join(tokens(labels[method]))
-        sized = label.startswith(words) and _SIZE_WORDS.fullmatch(label, len(words))
-        return bool(sized) or key in (method[0].partition(":")[2], fold("method", labels[method]))
-
-    matches = [method for method in found if is_named(method)]
-    matches = matches or [method for method in found if holds(labels[method], name)]
-    return sorted(matches, key=lambda method: (method[1] or 0, labels[method]))
-
-
 def _boards_of(connection: Connection, methods: Sequence[str], split: str) -> list[Board]:
     """Benchmarks that the methods, or methods named after them, have a score on."""
     shared: Counter[str] = Counter()
     for name in methods:
-        key = f"method:{fold('method', name)}"
+        exact = method_id_of(name)
+        key = exact or f"method:{fold('method', name)}"
         rows = connection.execute(
             "SELECT DISTINCT board_id, method FROM result_rows"
             " WHERE method_id BETWEEN ? AND ? AND entry_id IS NOT NULL",
-            [key, key + "~"],
+            [key, exact or key + "~"],
         )
-        shared.update({id_ for id_, m in rows if holds(m, name) or key[7:] == fold("method", m)})
+        shared.update(
+            {id_ for id_, m in rows if exact or holds(m, name) or key[7:] == fold("method", m)}
+        )
     where = f"board_id IN {LIST} AND split = ?"
     boards = select_boards(connection, where, as_list(shared), split)
     boards.sort(key=lambda board: (-shared[board.board_id], board.prominence))

@@ -1,16 +1,13 @@
-"""What the graph holds on a paper or an entity."""
+"""What the graph holds on a paper."""
 
 from dataclasses import dataclass
 from sqlite3 import Connection
 from typing import NamedTuple
 from urllib.parse import quote
 
-from kgbuild.browse.boards import LISTED, Board, select_boards
 from kgbuild.browse.evidence import RESULT_WITH_PAPER
 from kgbuild.browse.publication import Publication, publication_of
-from kgbuild.browse.sql import LIST, Record, as_list, count, select, select_one
-
-MOST_LISTED = 50  # boards, papers and results of an entity
+from kgbuild.browse.sql import Record, select, select_one
 
 
 @dataclass(frozen=True)
@@ -34,18 +31,6 @@ class PaperDetails:
         return "https://doi.org/" + quote(self.paper["doi"]) if self.paper["doi"] else None
 
 
-@dataclass(frozen=True)
-class EntityDetails:
-    entity: Record
-    ito_paths: list[Record]
-    tasks: list[str]  # of a dataset, by the catalog
-    boards: list[Board]
-    board_count: int
-    papers: list[Record]
-    results: list[Record]  # of a method: each distinct value, with the papers that print it
-    result_count: int
-
-
 class Piece(NamedTuple):
     """A stretch of a section's text. A mention has an entity."""
 
@@ -55,7 +40,9 @@ class Piece(NamedTuple):
     salient: bool = False
 
 
-def paper_details(connection: Connection, paper_id: str) -> PaperDetails | None:
+def paper_details(
+    connection: Connection, paper_id: str, with_results: bool = True
+) -> PaperDetails | None:
     """A paper by its ID, or by an ID that it once had."""
     paper = select_one(
         connection,
@@ -65,7 +52,7 @@ def paper_details(connection: Connection, paper_id: str) -> PaperDetails | None:
     if paper is None:
         return None
     queries = [
-        f"SELECT {RESULT_WITH_PAPER} WHERE r.paper_id = ?"
+        f"SELECT {RESULT_WITH_PAPER} WHERE r.paper_id = ? AND {with_results:d}"
         ' ORDER BY headline DESC, length(r.table_id), r.table_id, "row", col, r.section, part,'
         " result_id",
         "SELECT * FROM paper_entities WHERE paper_id = ? AND salient"
@@ -110,53 +97,3 @@ def list_papers(connection: Connection, limit: int, offset: int = 0) -> list[Rec
         limit,
         offset,
     )
-
-
-def entity_details(connection: Connection, entity_id: str) -> EntityDetails | None:
-    entity = select_one(connection, "SELECT * FROM entities WHERE entity_id = ?", entity_id)
-    if entity is None:
-        return None
-    results: list[Record] = []
-    rows: list[tuple[str, str]] = []
-    where, key = f"{entity['type']}_id = ? AND {LISTED}", entity_id
-    if entity["type"] == "method":
-        rows = connection.execute(
-            "SELECT r.entry_id, board_id FROM result_rows r JOIN boards b USING (board_id)"
-            " JOIN entry_rows e USING (board_id) WHERE r.method_id = ? AND e.result_id = r.entry_id"
-            " GROUP BY r.entry_id ORDER BY b.papers DESC, board_id, e.sources DESC, r.entry_id",
-            [entity_id],
-        ).fetchall()
-        results = [_with_printers(connection, row[0]) for row in rows[:MOST_LISTED]]
-        where, key = f"board_id IN {LIST}", as_list({row[1] for row in rows})
-    papers = select(
-        connection,
-        "SELECT p.paper_id, title, authors, year, mentions, salient FROM (SELECT * FROM entity_uses"
-        " WHERE entity_id = ? AND paper_id != '' ORDER BY salient DESC, mentions DESC, paper_id"
-        " LIMIT ?) JOIN paper_rows p USING (paper_id)",
-        entity_id,
-        MOST_LISTED,
-    )
-    tasks = select(connection, "SELECT task FROM dataset_tasks WHERE dataset_id = ?", entity_id)
-    return EntityDetails(
-        entity,
-        select(connection, "SELECT path, ito_id FROM ito_paths WHERE entity_id = ?", entity_id),
-        [row["task"] for row in tasks],
-        select_boards(connection, where, key, limit=MOST_LISTED),
-        count(connection, f"boards WHERE {where}", key),
-        papers,
-        results,
-        len(rows),
-    )
-
-
-def _with_printers(connection: Connection, entry_id: str) -> Record:
-    """A board's row, with the papers that print it and the settings that they state."""
-    order = "ORDER BY r.result_id != r.entry_id, p.year, r.result_id"
-    sql = f"SELECT {RESULT_WITH_PAPER} WHERE r.entry_id = ? {order}"
-    sources = select(connection, sql, entry_id)
-    titles = {
-        each["paper_id"]: each["title"] or each["paper_id"] or "Papers with Code"
-        for each in sources
-    }
-    settings = dict.fromkeys(each["setting"] for each in sources if each["setting"])
-    return sources[0] | {"printed_in": list(titles.values()), "settings": list(settings)}

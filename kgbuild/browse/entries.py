@@ -1,20 +1,16 @@
-"""The rows of one board, and the filters on them."""
+"""The rows of one board."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import starmap
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from kgbuild.browse.boards import Board
-from kgbuild.browse.wording import score_text, size_text
-from kgbuild.browse.words import setting_key, tokens
-from kgbuild.errors import KgbuildError
+from kgbuild.browse.wording import score_text, size_in_name, size_text
+from kgbuild.browse.words import holds, setting_key
 
 ROLES = ("own", "quoted", "reproduced", "imported")
 SPLITS = ("test", "dev", "train")
-NO_SETTING = "none"
 
 
 class Entry(NamedTuple):
@@ -35,6 +31,7 @@ class Entry(NamedTuple):
     headline: bool
     confidence: float
     corrected: bool
+    confirmed: bool
     evidence_paper_id: str | None  # the paper that prints it
     cited_key: str | None
     table_id: str | None
@@ -74,6 +71,14 @@ class Entry(NamedTuple):
         return size_text(self.params)
 
     @property
+    def known_size(self) -> float | None:
+        return self.params or size_in_name(self.name)
+
+    @property
+    def sized_name(self) -> str:
+        return self.name if holds(self.name, self.size) else f"{self.name} {self.size}".strip()
+
+    @property
     def text(self) -> str:
         return score_text(self.printed_value, self.printed, self.value)
 
@@ -90,68 +95,6 @@ class Entry(NamedTuple):
         return "±" + score_text(self.spread, self.printed, self.scaled_spread)
 
 
-@dataclass(frozen=True)
-class Filters:
-    """Which rows to keep. A row that does not state a year or size fails a filter on it."""
-
-    since: int | None = None
-    until: int | None = None
-    roles: Sequence[str] = ()
-    split: str | None = None  # chooses the board, as a board has one split
-    setting: str | None = None  # words that the setting holds; "none" for no stated setting
-    min_params: float | None = None
-    max_params: float | None = None
-    min_confidence: float | None = None
-    ablations: bool = False
-    doubtful: bool = False  # add the doubtful results, without a rank
-    conditions: Sequence[str] = ()  # each as "look-back=96"; "none" as the value for not stated
-    all_runs: bool = False  # a row for each run, and not one for each method and size
-
-    def __post_init__(self) -> None:
-        if isinstance(self.roles, str):
-            object.__setattr__(self, "roles", (self.roles,))
-        if isinstance(self.conditions, str):
-            object.__setattr__(self, "conditions", (self.conditions,))
-        for condition in self.conditions:
-            if not all(map(tokens, condition.partition("=")[::2])):
-                raise KgbuildError(
-                    f"Give a condition as NAME=VALUE, such as shots=5, not {condition!r}."
-                )
-        for role in self.roles:
-            if role not in ROLES:
-                raise KgbuildError(f"{role!r} is not a role. Choose from {', '.join(ROLES)}.")
-        if self.split not in (None, *SPLITS):
-            raise KgbuildError(f"{self.split!r} is not a split. Choose from {', '.join(SPLITS)}.")
-
-    @property
-    def active(self) -> bool:
-        """Whether a board has other rows with these filters than without."""
-        return self != Filters(split=self.split, all_runs=self.all_runs)
-
-    def keep(self, entries: list[Entry]) -> list[Entry]:
-        for field, low, high in (
-            ("year", self.since, self.until),
-            ("params", self.min_params, self.max_params),
-            ("confidence", self.min_confidence, None),
-        ):
-            if (low, high) != (None, None):
-                entries = [entry for entry in entries if _between(getattr(entry, field), low, high)]
-        if self.roles:
-            entries = [entry for entry in entries if entry.role in self.roles]
-        if self.setting == NO_SETTING:
-            entries = [entry for entry in entries if not entry.setting]
-        elif self.setting:
-            entries = [entry for entry in entries if holds(entry.setting or "", self.setting)]
-        for condition in self.conditions:
-            entries = [entry for entry in entries if _is_under(entry, *condition.split("=", 1))]
-        return entries
-
-
-def _is_under(entry: Entry, name: str, wanted: str) -> bool:
-    values = [value for kind, value in entry.conditions if tokens(kind) == tokens(name)]
-    return any(holds(value, wanted) for value in values) if values else wanted == NO_SETTING
-
-
 def fold_runs(entries: list[Entry]) -> list[Entry]:
     """One row for each method and size, in the order given.
 
@@ -162,7 +105,10 @@ def fold_runs(entries: list[Entry]) -> list[Entry]:
         alone = entry.ablation or entry.doubtful or not entry.method_id
         runs.setdefault(entry.result_id if alone else entry.method_id, []).append(entry)
     leads = {}
-    for group in (group for of_method in runs.values() for group in _by_size(of_method)):
+    for group in (group for of_method in runs.values() for group in by_size(of_method)):
+        if len(group) == 1:
+            leads[group[0].result_id] = group[0]
+            continue
         lead = min(
             group, key=lambda e: (e.role != "own", not e.corrected, not e.headline, -e.sources)
         )
@@ -170,8 +116,10 @@ def fold_runs(entries: list[Entry]) -> list[Entry]:
     return [leads[entry.result_id] for entry in entries if entry.result_id in leads]
 
 
-def _by_size(runs: list[Entry]) -> list[list[Entry]]:
+def by_size(runs: list[Entry]) -> list[list[Entry]]:
     """Papers round a size differently. A run that states none joins the only size that there is."""
+    if len({entry.params for entry in runs} - {None}) < 2:
+        return [runs]
     groups: dict[float | None, list[Entry]] = {}
     for entry in runs:
         near = (
@@ -181,26 +129,19 @@ def _by_size(runs: list[Entry]) -> list[list[Entry]]:
     return [runs] if len(groups.keys() - {None}) < 2 else list(groups.values())
 
 
-def holds(text: str, phrase: str) -> bool:
-    """Whether a text has the phrase as whole words: `5 shot` is in `5-shot`, not in `25-shot`."""
-    return f" {' '.join(tokens(phrase))} " in f" {' '.join(tokens(text))} "
-
-
-def _between(value: float | None, low: float | None, high: float | None) -> bool:
-    return value is not None and (low is None or value >= low) and (high is None or value <= high)
-
-
 _RESULT = """
     r.result_id, r.board_id, r.method, r.method_id, r.setting, r.params, r.scaled, r.value,
-    r.spread, r.printed, r.role, r.ablation, r.headline, r.confidence, r.corrected, r.paper_id,
-    r.cited_key, r.table_id, r."row", r.col, r.doubtful,
+    r.spread, r.printed, r.role, r.ablation, r.headline, r.confidence, r.corrected, r.confirmed,
+    r.paper_id, r.cited_key, r.table_id, r."row", r.col, r.doubtful,
     (SELECT group_concat(name || char(9) || value, char(10)) FROM condition_rows c
      WHERE c.result_id = r.result_id)
 """
 
 
-def board_entries(connection: Connection, board: Board, filters: Filters) -> list[Entry]:
-    """Those of the board's rows that pass the filters. Best first."""
+def board_entries(
+    connection: Connection, board: Board, ablations: bool = False, doubtful: bool = False
+) -> list[Entry]:
+    """The board's rows, best first."""
     rows = connection.execute(
         f"SELECT {_RESULT}, e.paper_id, e.title, e.year, e.sources, e.conflict FROM entry_rows e"
         " JOIN result_rows r USING (result_id) WHERE e.board_id = ?"
@@ -208,20 +149,13 @@ def board_entries(connection: Connection, board: Board, filters: Filters) -> lis
         [board.board_id],
     )
     entries = list(starmap(Entry, rows))
-    if filters.ablations or filters.doubtful:
+    if ablations or doubtful:
         where = (
             "r.board_id = ? AND (r.ablation OR r.doubtful) AND r.ablation <= ? AND r.doubtful <= ?"
         )
-        entries += select_entries(
-            connection, where, board.board_id, filters.ablations, filters.doubtful
-        )
+        entries += select_entries(connection, where, board.board_id, ablations, doubtful)
         entries.sort(key=lambda entry: entry.value, reverse=bool(board.higher_is_better))
-    return filters.keep(entries)
-
-
-def ranked_entries(connection: Connection, board: Board, filters: Filters) -> list[Entry]:
-    entries = board_entries(connection, board, filters)
-    return entries if filters.all_runs else fold_runs(entries)
+    return entries
 
 
 def select_entries(connection: Connection, where: str, *parameters: object) -> list[Entry]:

@@ -1,12 +1,15 @@
 """Full-text search over boards, entities and papers."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from kgbuild.browse.boards import by_benchmark
 from kgbuild.browse.finding import match_boards
-from kgbuild.browse.sql import Record, select
+from kgbuild.browse.identifiers import identified_paper
+from kgbuild.browse.sql import Record, count, select
 from kgbuild.browse.wording import counted
 from kgbuild.browse.words import MOST_TOKENS, tokens
 from kgbuild.errors import KgbuildError
@@ -34,6 +37,11 @@ _SECTIONS = (
     ") ORDER BY m.rank, paper_id, s.section",
     "SELECT text FROM sections WHERE id = ?",
 )
+_UNRANKED_SECTIONS = (
+    "SELECT paper_id, p.title, s.id FROM section_search(:match) m JOIN sections s ON s.id = m.rowid"
+    " JOIN paper_rows p USING (paper_id) ORDER BY paper_id DESC, s.section",
+    _SECTIONS[1],
+)
 
 
 class Hit(NamedTuple):
@@ -43,55 +51,101 @@ class Hit(NamedTuple):
     detail: str
 
 
+class Found(NamedTuple):
+    hits: list[Hit]
+    total: int
+
+
 def search(connection: Connection, words: str, limit: int = DEFAULT_HITS) -> list[Hit]:
     """Up to `limit` each of the boards, entities and papers that hold all the words."""
+    return [hit for hits, _ in search_by_kind(connection, words, limit).values() for hit in hits]
+
+
+def search_by_kind(
+    connection: Connection, words: str, limit: int, offset: int = 0, only: str | None = None
+) -> dict[str, Found]:
+    """The hits and their number, under `board`, `name` and `paper`, or `only` under one."""
     if not _WORD.search(words):
-        return []
-    hits = []
+        return {}
+    if paper_id := identified_paper(connection, words):
+        (paper,) = select(connection, "SELECT * FROM papers WHERE paper_id = ?", paper_id)
+        hit = Hit("paper", paper_id, paper["title"] or paper_id, paper["authors"] or "")
+        return {"paper": Found([hit], 1)}
+    finders = {"board": _boards, "name": _names, "paper": _papers}
+    return {
+        kind: find(connection, words, limit, offset)
+        for kind, find in finders.items()
+        if only in (None, kind)
+    }
+
+
+def _boards(connection: Connection, words: str, limit: int, offset: int) -> Found:
     short = len(tokens(words)) <= MOST_TOKENS
     matches = match_boards(connection, words, ask_catalog=False) if short else []
-    for boards in by_benchmark(match.board for match in matches if match.board.entries)[:limit]:
-        metrics = ", ".join(board.metric_name for board in boards[:4])
+    benchmarks = by_benchmark(match.board for match in matches if match.board.entries)
+    hits = []
+    for boards in benchmarks[offset : offset + limit]:
+        metrics = ", ".join(board.metric_name for board in boards[:4]) + ", …" * (len(boards) > 4)
         detail = f"{metrics}; {counted(boards[0].entries, 'row')}"
         hits.append(Hit("board", boards[0].board_id, boards[0].title, detail))
-    for entity in find_entities(connection, words, limit):
-        detail = counted(entity["papers"], "paper")
-        hits.append(Hit(entity["type"], entity["entity_id"], entity["name"], detail))
-    return hits + find_papers(connection, words, limit)
+    return Found(hits, len(benchmarks))
 
 
-def find_entities(connection: Connection, words: str, limit: int) -> list[Record]:
+def _names(connection: Connection, words: str, limit: int, offset: int) -> Found:
+    hits = [
+        Hit(entity["type"], entity["entity_id"], entity["name"], counted(entity["papers"], "paper"))
+        for entity in find_entities(connection, words, limit, offset)
+    ]
+    return Found(hits, count(connection, "entity_search(?)", _either_spelling(words)))
+
+
+def _papers(connection: Connection, words: str, limit: int, offset: int) -> Found:
+    total = count(
+        connection,
+        "(SELECT p.paper_id FROM paper_search(?1) m JOIN paper_rows p ON p.id = m.rowid"
+        " UNION SELECT paper_id FROM section_search(?1) m JOIN sections s ON s.id = m.rowid)",
+        _all_of(_WORD.findall(words)),
+    )
+    return Found(find_papers(connection, words, min(limit, total - offset), offset), total)
+
+
+def find_entities(connection: Connection, words: str, limit: int, offset: int = 0) -> list[Record]:
     return select(
         connection,
         "SELECT e.* FROM entity_search s JOIN entity_rows e ON e.id = s.rowid"
         " WHERE entity_search MATCH ?"
-        " ORDER BY e.name = ? COLLATE NOCASE DESC, e.papers DESC, e.entity_id LIMIT ?",
-        f"({_all_of(_WORD.findall(words))}) OR ({_all_of(list(tokens(words)))})",
-        as_text(words).strip(),
-        limit,
+        " ORDER BY e.name = ? COLLATE NOCASE DESC, e.papers DESC, e.entity_id LIMIT ? OFFSET ?",
+        *(_either_spelling(words), as_text(words).strip(), limit, offset),
     )
 
 
+def _either_spelling(words: str) -> str:
+    return f"({_all_of(_WORD.findall(words))}) OR ({_all_of(list(tokens(words)))})"
+
+
 def find_papers(
-    connection: Connection, words: str, limit: int, titles_only: bool = False
+    connection: Connection, words: str, limit: int, offset: int = 0, titles_only: bool = False
 ) -> list[Hit]:
     """Matches in the title come first, then in the authors or abstract, then in the text."""
     terms = _WORD.findall(words)
     query = _all_of(terms)
-    places = [(_ABSTRACTS, f"title: ({query})"), (_ABSTRACTS, query), (_SECTIONS, query)]
-    hits: dict[str, Hit] = {}
-    for (ranked, passage), match in places[: 1 if titles_only else None]:
-        if len(hits) >= limit:
-            break
-        for paper_id, title, id_ in connection.execute(
-            ranked, {"match": match, "most": MOST_RANKED}
-        ):
-            if paper_id not in hits and len(hits) < limit:
-                (text,) = connection.execute(passage, [id_]).fetchone()
-                hits[paper_id] = Hit(
-                    "paper", paper_id, title or paper_id, _excerpt(text or "", terms)
-                )
-    return list(hits.values())
+    places = [(_ABSTRACTS, f"title: ({query})")]
+    if not titles_only:
+        places += [(_ABSTRACTS, query), (_SECTIONS, query), (_UNRANKED_SECTIONS, query)]
+
+    def matches() -> Iterator[Hit]:
+        seen = set()
+        for (ranked, passage), match in places:
+            rows = connection.execute(ranked, {"match": match, "most": MOST_RANKED})
+            for paper_id, title, id_ in rows:
+                if paper_id in seen:
+                    continue
+                seen.add(paper_id)
+                if len(seen) > offset:
+                    (text,) = connection.execute(passage, [id_]).fetchone()
+                    yield Hit("paper", paper_id, title or paper_id, _excerpt(text or "", terms))
+
+    return list(islice(matches(), max(limit, 0)))
 
 
 def word_pattern(words: str) -> re.Pattern[str]:

@@ -2,9 +2,11 @@
 
 from sqlite3 import Connection
 
-from kgbuild.browse.details import EntityDetails, PaperDetails, entity_details, paper_details
+from kgbuild.browse.details import PaperDetails, paper_details
+from kgbuild.browse.entities import EntityDetails, entity_details
 from kgbuild.browse.evidence import ResultDetails, result_details
 from kgbuild.browse.fulltext import find_entities, find_papers
+from kgbuild.browse.identifiers import identified_paper
 from kgbuild.browse.sql import LIST, as_list, select
 from kgbuild.errors import KgbuildError
 from kgbuild.extraction import ENTITY_TYPES
@@ -21,7 +23,7 @@ def show(connection: Connection, name: str) -> Details:
     found: Details | None
     if result_id := find_result_id(connection, name):
         found = result_details(connection, result_id)
-    elif paper_id := find_paper_id(connection, name):
+    elif paper_id := find_paper_id(connection, name) or identified_paper(connection, name):
         found = paper_details(connection, paper_id)
     else:
         found = _entity(connection, name) or _by_words(connection, name)

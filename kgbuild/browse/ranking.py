@@ -3,21 +3,24 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from sqlite3 import Connection
 from typing import Any
 
-from kgbuild.browse.boards import Board, horizons, siblings
+from kgbuild.browse.boards import Board, parts, siblings
 from kgbuild.browse.citations import Citation, cite
-from kgbuild.browse.entries import Entry, Filters, ranked_entries, select_entries
+from kgbuild.browse.entries import Entry, board_entries, fold_runs, select_entries
+from kgbuild.browse.filters import Filters, left_out_note
 from kgbuild.browse.finding import choose_board
 from kgbuild.browse.sql import LIST, Record, as_list
-from kgbuild.browse.wording import counted
+from kgbuild.browse.wording import counted, shorten
+from kgbuild.browse.words import setting_key
 from kgbuild.errors import KgbuildError
 from kgbuild.result import CONDITIONS
 
 SORTS: dict[str, Callable[[Entry], Any]] = {
     "method": lambda entry: entry.method and entry.method.casefold(),
-    "size": lambda entry: entry.params,
+    "size": lambda entry: entry.known_size,
     "setting": lambda entry: entry.setting,
     "role": lambda entry: entry.role,
     "year": lambda entry: entry.year,
@@ -49,36 +52,63 @@ class Ranking:
     board: Board
     metrics: list[Board]  # the columns: this board, then the others that the rows have scores on
     rows: list[RankedRow]  # the page that was asked for
-    total: int  # rows that pass the filters
-    settings: Counter[str | None]  # how many of the ranked rows have each
-    conflicts: int
+    entries: list[Entry]  # of all the rows that pass the filters
     benchmark: list[Board]  # this board, and those that differ from it only in their metric
     conditions: dict[str, Counter[str]]  # those in which the rows differ
-    folded: int  # runs that have no row of their own
-    by_horizon: bool = False  # then the columns and the benchmark are horizons, not metrics
+    filters: Filters
+    left_out: Counter[str]  # results that fail a filter by stating no year, or no size
+    hints: dict[str, str]  # on a setting or condition that no row has
+    by_part: bool = False  # then the columns and the benchmark are subsets, not metrics
+
+    @property
+    def total(self) -> int:
+        return len(self.entries)
+
+    @cached_property
+    def settings(self) -> Counter[str | None]:
+        """How many rows have each, in any spelling."""
+        spellings: dict[object, str | None] = {}
+        settings: Counter[str | None] = Counter()
+        for setting, number in Counter(entry.setting for entry in self.entries).items():
+            settings[spellings.setdefault(setting_key(setting or ""), setting)] += number
+        return settings
+
+    @cached_property
+    def folded(self) -> int:
+        """The runs that have no row of their own."""
+        return sum(len(entry.folded) for entry in self.entries)
 
     def heading(self, column: Board) -> str:
-        return f"{column.subset} {column.arrow}".rstrip() if self.by_horizon else column.heading
+        if self.by_part:
+            return f"{shorten(column.subset or 'overall', 40)} {column.arrow}".rstrip()
+        return column.heading
 
-    @property
-    def main_metrics(self) -> list[Board]:
+    def main_metrics(self, most: int, least_filled: float = _LEAST_FILLED) -> list[Board]:
         """Without the columns that are nearly empty, which would only crowd a table for people."""
         filled = Counter(board_id for row in self.rows for board_id in row.scores)
-        return [m for m in self.metrics if filled[m.board_id] >= len(self.rows) * _LEAST_FILLED]
+        full = [m for m in self.metrics if filled[m.board_id] >= len(self.rows) * least_filled]
+        kept = sorted(full, key=lambda m: (m != self.board, -filled[m.board_id]))[:most]
+        return [m for m in full if m in kept]
 
     @property
-    def notes(self) -> list[str]:
+    def caveats(self) -> list[str]:
         """What a reader must know before comparing these rows."""
         notes = []
         for name, values in self.conditions.items():
-            groups = "; ".join(f"{value} ({n})" for value, n in values.most_common(5))
-            notes.append(f"The rows differ in {name}: {groups}.")
-        if len(settings := self.settings) > 1 and not self.conditions:
-            common = [f"{name or 'none stated'} ({n})" for name, n in settings.most_common(4)]
-            more = f" and {len(settings) - 4} more" if len(settings) > 4 else ""
-            notes.append(f"This ranking mixes settings: {'; '.join(common)}{more}.")
-        if self.conflicts:
-            notes.append(f"Papers disagree on the number in {counted(self.conflicts, 'row')}.")
+            notes.append(f"The rows differ in {name}: {_commonest(values.most_common(), 5)}.")
+        if len(self.settings) > 1 and not self.conditions:
+            named = [(name or "none stated", n) for name, n in self.settings.most_common()]
+            notes.append(f"This ranking mixes settings: {_commonest(named, 4)}.")
+        if conflicts := sum(entry.conflict for entry in self.entries):
+            notes.append(f"Papers disagree on the number in {counted(conflicts, 'row')}.")
+        return notes
+
+    @property
+    def notes(self) -> list[str]:
+        """The caveats, and all that is not shown."""
+        notes = [*self.hints.values(), *self.caveats]
+        if self.left_out:
+            notes.append(left_out_note(self.left_out))
         if self.folded:
             notes.append(
                 f"Folded into the rows of their methods: {counted(self.folded, 'other run')}."
@@ -113,61 +143,71 @@ def rank(
     """The first rows of each board, beside its other metrics or else its other horizons."""
     rankings = []
     for board, benchmark in zip(boards, siblings(connection, boards), strict=True):
-        entries = ranked_entries(connection, board, filters)
-        parts = horizons(connection, board) if by_horizon and board.is_horizon else []
-        side_by_side = board in parts and len(parts) > 1
-        ranking = rank_entries(
-            connection, board, parts if side_by_side else benchmark, entries, slice(limit)
-        )
-        if side_by_side:
-            columns = [part for part in parts if part in ranking.metrics]
-            ranking = replace(ranking, metrics=columns, by_horizon=True)
-        rankings.append(ranking)
+        ranking = rank_board(connection, board, filters, slice(limit))
+        horizons = parts(connection, board) if by_horizon and board.is_horizon else []
+        by_part = len(horizons) > 1
+        rankings.append(beside(connection, ranking, horizons if by_part else benchmark, by_part))
     return rankings
 
 
-def rank_entries(
-    connection: Connection,
-    board: Board,
-    benchmark: list[Board],
-    entries: list[Entry],
-    page: slice | None = None,
-    sort: str = "rank",
+def rank_board(
+    connection: Connection, board: Board, filters: Filters, page: slice, sort: str = "rank"
 ) -> Ranking:
-    """`sort` is `rank` or a key of SORTS, with a minus before it for the reverse."""
+    """With one column. `sort` is `rank` or a key of SORTS, after a minus for the reverse."""
+    unfiltered = board_entries(connection, board, filters.ablations, filters.doubtful)
+    entries = filters.keep(unfiltered)
+    entries = entries if filters.all_runs else fold_runs(entries)
     ranks: dict[float, int] = {}
     trusted = [entry for entry in entries if not entry.doubtful]
     for place, entry in enumerate(trusted if board.higher_is_better is not None else (), 1):
         ranks.setdefault(entry.value, place)
-    others = [other for other in benchmark if other != board]
-    shown = _sorted(entries, sort)[page or slice(None)]
-    runs = _runs(connection, shown, [board, *others]) if others else {}
     rows = [
         RankedRow(
             None if entry.doubtful else ranks.get(entry.value),
             entry,
-            _scores(entry, runs.get(entry.run, [])),
+            {board.board_id: entry},
             cite(connection, entry),
         )
-        for entry in shown
+        for entry in _sorted(entries, sort)[page]
+    ]
+    return Ranking(
+        board=board,
+        metrics=[board],
+        rows=rows,
+        entries=entries,
+        benchmark=[board],
+        conditions=_differing_conditions(trusted),
+        filters=filters,
+        left_out=filters.left_out(unfiltered),
+        hints=filters.hints(unfiltered),
+    )
+
+
+def beside(
+    connection: Connection, ranking: Ranking, boards: list[Board], by_part: bool = False
+) -> Ranking:
+    """The ranking with the same runs' scores on other boards, among which is its own."""
+    entries = [row.entry for row in ranking.rows]
+    runs = _runs(connection, entries, boards) if len(boards) > 1 else {}
+    rows = [
+        replace(row, scores=_scores(row.entry, runs.get(row.entry.run, []))) for row in ranking.rows
     ]
     filled = Counter(board_id for row in rows for board_id in row.scores)
-    columns = [other for other in others if filled[other.board_id]]
-    columns.sort(key=lambda other: -filled[other.board_id])
-    spellings = {entry.condition: entry.setting for entry in reversed(entries)}
-    settings = Counter(spellings[entry.condition] for entry in entries)
-    conflicts = sum(entry.conflict for entry in entries)
-    return Ranking(
-        *(board, [board, *columns], rows, len(entries), settings, conflicts, benchmark),
-        conditions=_differing_conditions(trusted),
-        folded=sum(len(entry.folded) for entry in entries),
-    )
+    columns = [each for each in boards if filled[each.board_id] or each == ranking.board]
+    if not by_part:
+        columns.sort(key=lambda each: (each != ranking.board, -filled[each.board_id]))
+    return replace(ranking, metrics=columns, rows=rows, benchmark=boards, by_part=by_part)
+
+
+def _commonest(counts: list[tuple[str, int]], most: int) -> str:
+    more = f" and {len(counts) - most} more" if len(counts) > most else ""
+    return "; ".join(f"{name} ({number})" for name, number in counts[:most]) + more
 
 
 def _differing_conditions(entries: list[Entry]) -> dict[str, Counter[str]]:
     """Of the kinds that papers share. The folded runs count too, as a filter would show them."""
     runs = [run for entry in entries for run in (entry, *entry.folded)]
-    stated = [each for run in runs for each in run.conditions]
+    stated = [each for run in runs if run.stated for each in run.conditions]
     found = {name: Counter(value for kind, value in stated if kind == name) for name in CONDITIONS}
     unstated = {
         name: Counter({"not stated": len(runs) - values.total()}) for name, values in found.items()

@@ -7,7 +7,19 @@ from decimal import Decimal
 from kgbuild.errors import KgbuildError
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?|\.\d+")
-_SIZE = re.compile(r"(\d+(?:\.\d+)?(?:e\+?\d{1,2})?)\s*([kmbt]?)", re.IGNORECASE)
+_SIZE = re.compile(
+    r"(\d+(?:\.\d+)?(?:e\+?\d{1,2})?|\.\d+)\s*([kmbt]|bn|thousand|[mb]illion|trillion)?s?"
+    r"(?:\s*param(?:eter)?s?)?",
+    re.IGNORECASE,
+)
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_SIZE_IN_NAME = re.compile(
+    r"(?<![\d.])(?<!\d[x×])(\d{1,4}(?:\.\d+)?) ?([BbM]|(?<=\d\d\d)m)(?![A-Za-z\d])"
+)
+# Beside these words a number counts data, and not parameters.
+_DATA_BEFORE = re.compile(r"(?i)(?:\b(?:jft|laion|cc|yfcc|wit|ig|lvd|sa|datacomp|coyo|on)|@)\W*$")
+_DATA_AFTER = re.compile(r"(?i)\W*(?:frames|steps|tokens|images|samples|examples|pairs|words|data)")
+_FEWEST_PARAMETERS = 1000
 _UNITS = {"T": 10**12, "B": 10**9, "M": 10**6, "K": 10**3, "": 1}
 
 
@@ -34,10 +46,29 @@ def size_text(params: float | None) -> str:
 def parse_size(text: str | None) -> float | None:
     if text is None or not text.strip():
         return None
-    found = _SIZE.fullmatch(text.strip())
+    found = _SIZE.fullmatch(_THOUSANDS.sub("", text.strip()))
     if not found:
         raise KgbuildError(f"{text!r} is not a model size. Write it like 350M or 7B.")
-    return float(Decimal(found[1]) * _UNITS[found[2].upper()])
+    unit = (found[2] or "").upper().replace("THOUSAND", "K")[:1]
+    return float(Decimal(found[1]) * _UNITS[unit])
+
+
+def parse_size_limit(text: str | None) -> float | None:
+    """Whoever filters by 7 does not mean seven parameters."""
+    size = parse_size(text)
+    if size and size < _FEWEST_PARAMETERS:
+        raise KgbuildError(f"The size {size:g} needs a unit: {size:g}B or {size:g}M.")
+    return size
+
+
+def size_in_name(name: str) -> float | None:
+    """Of `Mistral-7B` or `Pythia 410M`. `8x7B` states no total, and `JFT-300M` is data."""
+    for found in _SIZE_IN_NAME.finditer(name):
+        if not _DATA_BEFORE.search(name, 0, found.start()) and not _DATA_AFTER.match(
+            name, found.end()
+        ):
+            return float(Decimal(found[1]) * _UNITS[found[2].upper()])
+    return None
 
 
 def data_text(dataset: str | None, subset: str | None, split: str | None) -> str:

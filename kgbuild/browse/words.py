@@ -30,6 +30,11 @@ def setting_key(text: str) -> tuple[str, ...]:
     return *tokens(text), *_SIGN.findall(text)
 
 
+def holds(text: str, phrase: str) -> bool:
+    """Whether a text has the phrase as whole words: `5 shot` is in `5-shot`, not in `25-shot`."""
+    return f" {' '.join(tokens(phrase))} " in f" {' '.join(tokens(text))} "
+
+
 class Words:
     """What a user typed to name a board."""
 

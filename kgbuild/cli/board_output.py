@@ -9,11 +9,13 @@ from kgbuild.browse import latex
 from kgbuild.browse.boards import LISTED, Board, by_benchmark, select_boards
 from kgbuild.browse.citations import Citation
 from kgbuild.browse.comparison import ComparedRow, Comparison, Score, footnotes, marks_of, note_list
-from kgbuild.browse.entries import Entry, Filters, holds
+from kgbuild.browse.entries import Entry
+from kgbuild.browse.filters import Filters
 from kgbuild.browse.finding import Match
 from kgbuild.browse.ranking import RankedRow, Ranking, as_rows
 from kgbuild.browse.sql import count
 from kgbuild.browse.wording import counted, short_id, shorten
+from kgbuild.browse.words import holds
 from kgbuild.cli.output import output_width, print_message, print_paragraph, print_rows, print_text
 from kgbuild.formats import Format, escape_markdown
 
@@ -104,6 +106,8 @@ def print_comparison(comparison: Comparison, format: Format, bibtex: bool) -> No
         _print_comparison(comparison, format)
     for method in comparison.missing:
         print_message(f"{method!r} has no score on these benchmarks.")
+    for note in comparison.notes:
+        print_message(note)
 
 
 def _print_comparison(comparison: Comparison, format: Format) -> None:
@@ -167,7 +171,7 @@ def _print_ranking(ranking: Ranking, format: Format) -> None:
         print_paragraph(board.title)
         print_paragraph(board.order)
         print_text()
-    metrics = ranking.main_metrics[:_MOST_METRICS]
+    metrics = ranking.main_metrics(_MOST_METRICS)
     columns = _columns(ranking, metrics, compact=False)
     while format == Format.table and not _fits(columns):
         columns = _columns(ranking, metrics, compact=True)
@@ -183,16 +187,19 @@ def _print_ranking(ranking: Ranking, format: Format) -> None:
     if repeated := next((row for row in ranking.rows if _repeats(row)), None):
         notes.append(f"{_repeats(repeated).strip()} counts the papers that print the number.")
     siblings = (other for other in ranking.benchmark if other.entries)
-    kind = "horizons" if ranking.by_horizon else "metrics"
+    kind = "horizons" if ranking.by_part else "metrics"
     names = (
-        str(b.subset) if ranking.by_horizon else b.metric_name for b in siblings if b not in metrics
+        str(b.subset) if ranking.by_part else b.metric_name for b in siblings if b not in metrics
     )
     if hidden := ", ".join(names):
         notes.append(f"Other {kind}, to rank by name: {shorten(hidden, 120)}")
-    options = {"--condition NAME=VALUE": ranking.conditions, "--all-runs": ranking.folded}
-    if useful := [
-        name for name, needed in (options | {"--doubtful": board.doubtful}).items() if needed
-    ]:
+    options = {
+        "--condition NAME=VALUE": ranking.conditions,
+        "--unstated": ranking.left_out,
+        "--all-runs": ranking.folded,
+        "--doubtful": board.doubtful,
+    }
+    if useful := [name for name, needed in options.items() if needed]:
         notes.append(f"See {', '.join(useful)}.")
     _print_notes(notes, format)
 
@@ -207,6 +214,7 @@ def _columns(ranking: Ranking, metrics: list[Board], compact: bool) -> list[Colu
         details = [*([size, entry.setting] if compact else []), "ablation" * entry.ablation]
         details += [
             "doubtful" * entry.doubtful,
+            "confirmed" * entry.confirmed,
             f"+{counted(len(entry.folded), 'run')}" * bool(entry.folded),
         ]
         text = entry.name + (f" [{'; '.join(filter(None, details))}]" if any(details) else "")

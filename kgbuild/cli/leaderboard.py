@@ -28,6 +28,9 @@ Confidence = Annotated[
     float | None, typer.Option(metavar="P", min=0, max=1, help="Least confidence.")
 ]
 Ablations = Annotated[bool, typer.Option("--all", help="Add ablations.")]
+Unstated = Annotated[
+    bool, typer.Option("--unstated", help="Let rows with no year or size pass a filter on it.")
+]
 Conditions = Annotated[
     list[str] | None,
     typer.Option("--condition", metavar="NAME=VALUE", help="Such as look-back=96; repeatable."),
@@ -75,6 +78,7 @@ def leaderboard(
     max_params: MaxParams = None,
     min_confidence: Confidence = None,
     conditions: Conditions = None,
+    unstated: Unstated = False,
     ablations: Ablations = False,
     doubtful: Annotated[
         bool, typer.Option("--doubtful", help="Add the doubtful results, without a rank.")
@@ -97,16 +101,16 @@ def leaderboard(
 ) -> None:
     """Rank one board, or list the boards that match."""
     from kgbuild.browse import finding, ranking
-    from kgbuild.browse.entries import Filters
-    from kgbuild.browse.wording import parse_size
+    from kgbuild.browse.filters import Filters
+    from kgbuild.browse.wording import parse_size_limit
     from kgbuild.cli import board_output
     from kgbuild.store import reading
 
     text = " ".join(words or []).strip()
     filters = Filters(
         *(year or since, year or until, roles or (), split, setting),
-        *(parse_size(min_params), parse_size(max_params), min_confidence, ablations),
-        *(doubtful, conditions or (), all_runs),
+        *(parse_size_limit(min_params), parse_size_limit(max_params), min_confidence, ablations),
+        *(doubtful, conditions or (), all_runs, unstated),
     )
     if limit is None:
         limit = board_output.DEFAULT_ROWS.get(Format.latex if bibtex else format)
@@ -149,6 +153,7 @@ def compare(
     max_params: MaxParams = None,
     min_confidence: Confidence = None,
     conditions: Conditions = None,
+    unstated: Unstated = False,
     ablations: Ablations = False,
     bibtex: Bibtex = False,
     format: FormatOption = Format.table,
@@ -156,15 +161,16 @@ def compare(
 ) -> None:
     """Tabulate methods by benchmarks, as in a related-work table."""
     from kgbuild.browse import comparison
-    from kgbuild.browse.entries import Filters
-    from kgbuild.browse.wording import parse_size
+    from kgbuild.browse.filters import Filters
+    from kgbuild.browse.wording import parse_size_limit
     from kgbuild.cli import board_output
     from kgbuild.store import reading
 
     filters = Filters(
         *(year or since, year or until, roles or (), split, setting),
-        *(parse_size(min_params), parse_size(max_params), min_confidence, ablations),
+        *(parse_size_limit(min_params), parse_size_limit(max_params), min_confidence, ablations),
         conditions=conditions or (),
+        unstated=unstated,
     )
     with reading(db) as connection:
         table = comparison.compare(connection, datasets or (), methods or (), filters)

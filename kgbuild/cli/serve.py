@@ -27,6 +27,8 @@ def serve(
 
     server, url = listen(db, port, timeout)
     print_message(f"Serving {db} at {url} (SPARQL at {url}sparql). Ctrl-C stops.")
+    if not db.exists():
+        print_message(f"There is no graph at {db} yet. The home page says how to make one.")
     if open_:
         typer.launch(url)
     server.run()

@@ -50,9 +50,13 @@ def search(
 ) -> None:
     """Search the boards, the entities and the text of the papers."""
     from kgbuild.browse import fulltext
+    from kgbuild.cli.output import print_message
     from kgbuild.cli.show_output import print_hits
     from kgbuild.store import reading
 
     with reading(db) as connection:
-        hits = fulltext.search(connection, " ".join(words), limit)
-    print_hits(hits, format)
+        found = fulltext.search_by_kind(connection, " ".join(words), limit)
+    print_hits([hit for hits, _ in found.values() for hit in hits], format)
+    for kind, (hits, total) in found.items():
+        if len(hits) < total:
+            print_message(f"Showing {len(hits)} of {total:,} {kind}s; --limit shows more.")

@@ -188,7 +188,7 @@ def _value_row(result: Record) -> list[object]:
     measured = result_data(result), result["metric"], value_text(result)
     return [
         *measured,
-        "; ".join(result["settings"]),
+        "; ".join([*result["settings"], *result["unranked"]]),
         len(titles),
         first,
         short_id(result["result_id"]),
@@ -210,7 +210,8 @@ def _print_entity(details: EntityDetails) -> None:
     elif boards := details.boards[:_MOST_ROWS]:
         _print_heading(f"Boards ({len(boards)} of {details.board_count:,})")
         print_board_table(boards, Format.table)
-    if papers := details.papers[:_MOST_ROWS]:
-        _print_heading(f"Papers ({len(papers)} of {entity['papers']:,})")
-        rows = [(paper["title"], paper["year"], paper["paper_id"]) for paper in papers]
-        print_rows(["title", "year", "paper"], rows, Format.table)
+    for group in details.paper_groups:
+        if papers := group.papers[:_MOST_ROWS]:
+            _print_heading(f"{group.heading} ({len(papers)} of {group.total:,})")
+            rows = [(paper["title"], paper["year"], paper["paper_id"]) for paper in papers]
+            print_rows(["title", "year", "paper"], rows, Format.table)

@@ -31,6 +31,21 @@ def error_at(text: str, offset: int, message: str) -> QueryError:
 
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, with a space before it; or nothing."""
-    by_folded = {name.lower(): name for name in sorted(known)}
-    nearest = get_close_matches(word.lower(), by_folded, n=1)
-    return f" Did you mean {by_folded[nearest[0]]}?" if nearest else ""
+    prefix, stem = _parts(word)
+    alike = {}
+    for name in sorted(known):
+        other_prefix, other = _parts(name)
+        # A shared prefix makes any two names look alike, and a slip is seldom in the first letter.
+        if other_prefix == prefix and name != word and _starts_alike(stem, other):
+            alike[other] = name
+    nearest = get_close_matches(stem, alike, n=1, cutoff=0.7)
+    return f" Did you mean {alike[nearest[0]]}?" if nearest else ""
+
+
+def _parts(name: str) -> tuple[str, str]:
+    prefix, _, stem = name.lower().rstrip(":").rpartition(":")
+    return prefix, stem
+
+
+def _starts_alike(word: str, other: str) -> bool:
+    return word[:1] == other[:1] or len(word) > 4

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import BinaryIO, Literal
 
 from kgbuild.graph.errors import QueryError, suggestion
-from kgbuild.graph.parameters import Parameter, declared_parameters
+from kgbuild.graph.parameters import Parameter, declarations
 from kgbuild.graph.resources import QUERIES
+from kgbuild.graph.tokens import SPARQL_TOKEN, SQL_TOKEN
 
 Language = Literal["sql", "sparql"]
 
@@ -37,9 +38,9 @@ def named_queries() -> list[NamedQuery]:
             text = path.read_text(encoding="utf-8")
             summary = text.partition("\n")[0].lstrip("#- ")
             language = _LANGUAGES[path.suffix]
-            queries.append(
-                NamedQuery(path.stem, language, summary, declared_parameters(text), text)
-            )
+            tokens = list((SQL_TOKEN if language == "sql" else SPARQL_TOKEN).finditer(text))
+            parameters = declarations(text, tokens)
+            queries.append(NamedQuery(path.stem, language, summary, parameters, text))
     return sorted(queries, key=lambda query: (query.name, query.language))
 
 

@@ -2,65 +2,73 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from pyoxigraph import Store
 
 from kgbuild.graph import terms
 from kgbuild.graph.errors import QueryError, error_at, suggestion
+from kgbuild.graph.kinds import fit_to_sparql
 from kgbuild.graph.named import with_plain_spaces
 from kgbuild.graph.parameters import Value, bind
+from kgbuild.graph.tokens import SPARQL_TOKEN, Token
 from kgbuild.graph.vocabulary import vocabulary
 
-# These tokens serve parameters and messages. What is safe to run is for the engine's own parser
-# to say: another reading of comments or escapes could overlook a SERVICE.
-_TOKEN = re.compile(
-    r"""(?P<comment>\#[^\n\r]*)
-    | \"\"\"(?:[^"\\]|\\.|"(?!""))*+(?:\"\"\")? | '''(?:[^'\\]|\\.|'(?!''))*+(?:''')?
-    | "(?:[^"\\\n\r]|\\.)*+"? | '(?:[^'\\\n\r]|\\.)*+'?
-    | <(?P<iri>[^<>"{}|^`\\\x00-\x20]*+)>
-    | \$(?P<parameter>\w+) | \?\w+ | @[\w-]+ | _:[\w-]+
-    | (?P<prefix>(?:[^\W\d_][\w-]*+)?):(?P<local>(?:[\w:%-]|\\.|\.(?=\w))*+)
-    | (?P<word>[^\W\d_][\w-]*+) | \w+ | \S""",
-    re.VERBOSE | re.DOTALL,
-)
 _SERVICE = re.compile("(servic)e", re.IGNORECASE)
 _VOCABULARIES = ("kg", "dcterms", "prov", "skos")  # rdflib lists the terms of the borrowed ones
 _FORMS = ["SELECT", "ASK", "CONSTRUCT", "DESCRIBE"]
 _UPDATES = {"INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "ADD", "MOVE", "COPY", "WITH"}
+_FROM_SQL = {
+    "AND": "&&",
+    "OR": "||",
+    "LIKE": "CONTAINS(?a, ?b)",
+    "BETWEEN": ">= and <= with &&",
+    "IS": "BOUND(?a) or !BOUND(?a)",
+    "LOWER": "LCASE",
+    "UPPER": "UCASE",
+    "LENGTH": "STRLEN",
+}
+_MISSING = {".": "a .", "}": "a }", ")": "a )", "{": "a {", "(": "a (", ",": "a comma"}
+_MISSING |= {"?x": "a variable or value", "BY": "BY"}
+_MOST_REPAIRED = 16  # tokens, back from the furthest that the engine reached
 _KEYWORDS = """A ABS AS ASC ASK AVG BASE BIND BNODE BOUND BY CEIL COALESCE CONCAT CONSTRUCT CONTAINS
     COUNT DATATYPE DAY DESC DESCRIBE DISTINCT ENCODE_FOR_URI EXISTS FALSE FILTER FLOOR GRAPH GROUP
     GROUP_CONCAT HAVING HOURS IF IN IRI ISBLANK ISIRI ISLITERAL ISNUMERIC ISURI LANG LANGMATCHES
     LATERAL LCASE LIMIT MAX MD5 MIN MINUS MINUTES MONTH NOT NOW OFFSET OPTIONAL ORDER PREFIX RAND
     REDUCED REGEX REPLACE ROUND SAMETERM SAMPLE SECONDS SELECT SEPARATOR SHA1 SHA256 SHA384 SHA512
     STR STRAFTER STRBEFORE STRDT STRENDS STRLANG STRLEN STRSTARTS STRUUID SUBSTR SUM TIMEZONE TRUE
-    TZ UCASE UNDEF UNION URI UUID VALUES WHERE YEAR"""
-
-Token = re.Match[str]
+    TZ UCASE UNDEF UNION URI UUID VALUES WHERE YEAR NAMED ADJUST TRIPLE ISTRIPLE SUBJECT
+    PREDICATE OBJECT VERSION"""
 
 
 def tokens_of(text: str) -> list[Token]:
-    return [token for token in _TOKEN.finditer(text) if not token["comment"]]
+    return [token for token in SPARQL_TOKEN.finditer(text) if not token["comment"]]
 
 
 def checked_query(text: str, parameters: Mapping[str, Value] | None) -> str:
     """The query with its `$name` parameters filled in, once it is known to be safe."""
-    text = with_plain_spaces(text, _TOKEN)
+    text = with_plain_spaces(text, SPARQL_TOKEN)
     tokens = tokens_of(text)
     if not tokens:
         raise QueryError("The query is empty: it holds only comments.")
-    values = bind(text, parameters, {token["parameter"] for token in tokens if token["parameter"]})
+    values = bind(text, parameters, list(SPARQL_TOKEN.finditer(text)))
+    values = fit_to_sparql(values, tokens)
 
-    def fill(token: Token) -> str:
-        name = token["parameter"]
-        return f" {_literal(name, values[name])} " if name in values else token[0]
+    def fill(query: str) -> str:
+        def piece(token: Token) -> str:
+            name = token["parameter"]
+            return f" {_literal(name, values[name])} " if name in values else token[0]
 
-    filled = _TOKEN.sub(fill, text)
-    try:
-        _check_parses(filled)
-    except QueryError:
-        _check_parses(text)  # to show the place in what the user wrote, if it fails there too
-        raise
+        return SPARQL_TOKEN.sub(piece, query)
+
+    filled = fill(text)
+    if message := _syntax_error(filled):
+        # The place in what the user wrote, where the parameters have other lengths.
+        reached = _offset(filled, message)
+        for token in tokens:
+            if token["parameter"] and token.start() < reached:
+                reached = max(reached - len(fill(token[0])) + len(token[0]), token.start())
+        raise _explain(text, message, reached, lambda query: not _syntax_error(fill(query)))
     _check_names(text, tokens)
     return filled
 
@@ -75,14 +83,15 @@ def _literal(name: str, value: object) -> str:
     raise QueryError(f"The parameter {name} takes text or a number, not {value!r}.")
 
 
-def _check_parses(text: str) -> None:
+def _syntax_error(text: str) -> str | None:
     """pyoxigraph has no switch against SERVICE. A query that parses without the word lacks it."""
     try:
         Store().query(_SERVICE.sub(r"\1x", text), prefixes=terms.PREFIXES)
     except SyntaxError as error:
-        raise _explain(text, str(error)) from None
+        return str(error) or "syntax error"
     except RuntimeError as error:
         raise QueryError(f"The query failed: {error}.") from None
+    return None
 
 
 def _check_names(text: str, tokens: list[Token]) -> None:
@@ -126,12 +135,11 @@ def _prefixes(tokens: list[Token]) -> dict[str, str]:
     return terms.PREFIXES | declared
 
 
-def _explain(text: str, message: str) -> QueryError:
+def _explain(text: str, message: str, reached: int, parses: Callable[[str], bool]) -> QueryError:
     """The engine reports the furthest place that it reached, which may lie well past the fault."""
     tokens = tokens_of(text)
     prefixes = _prefixes(tokens)
     keywords = _KEYWORDS.split()
-    reached = _offset(text, message)
     for token in tokens:
         word, prefix = (token["word"] or "").upper(), token["prefix"]
         if word.startswith("SERVICE"):
@@ -144,7 +152,8 @@ def _explain(text: str, message: str) -> QueryError:
             known = [f"{name}:" for name in prefixes]
             reason = f"Unknown prefix {prefix}:.{suggestion(f'{prefix}:', known)}"
         elif word and word != "FROM" and word not in keywords:
-            reason = f"Syntax error near {token[0][:40]}.{suggestion(word, keywords)}"
+            hint = f" Write {_FROM_SQL[word]}." if word in _FROM_SQL else suggestion(word, keywords)
+            reason = f"Syntax error near {token[0][:40]}.{hint}"
         else:
             continue
         return error_at(text, token.start(), reason)
@@ -152,11 +161,27 @@ def _explain(text: str, message: str) -> QueryError:
         return error_at(text, 0, f"A query needs one of {', '.join(_FORMS)}.")
     if "variable that is unbound" in message:
         return QueryError("SELECT holds a variable that is neither in GROUP BY nor aggregated.")
-    # The parser looks one character past the token that it cannot take.
-    culprit = next((token for token in reversed(tokens) if token.start() < reached), tokens[0])
+    if repair := _repair(text, [token for token in tokens if token.start() <= reached], parses):
+        return repair
     if reached >= len(text.rstrip()) and text.count("{") > text.count("}"):
         return error_at(text, reached, "The query ends too early: a } is missing.")
-    return error_at(text, culprit.start(), f"Syntax error near {culprit[0].splitlines()[0][:40]}.")
+    return QueryError(f"Syntax error in or before line {text.count(chr(10), 0, reached) + 1}.")
+
+
+def _repair(text: str, read: list[Token], parses: Callable[[str], bool]) -> QueryError | None:
+    """The last place at which one token more or less mends the query is where it goes wrong."""
+    for missing in "})":
+        if parses(f"{text}\n{missing}"):
+            return error_at(text, len(text), f"The query ends too early: a {missing} is missing.")
+    for token in reversed(read[-_MOST_REPAIRED:]):
+        before, near = text[: token.start()], f"Syntax error near {token[0].splitlines()[0][:40]}"
+        for missing, name in _MISSING.items():
+            if parses(f"{before} {missing} {text[token.start() :]}"):
+                return error_at(text, token.start(), f"{near}: {name} may be missing before it.")
+        # Taking out a name or a value mends much that is no fault of that name.
+        if not token[0][-1].isalnum() and parses(f"{before} {text[token.end() :]}"):
+            return error_at(text, token.start(), f"{near}.")
+    return None
 
 
 def _offset(text: str, message: str) -> int:

@@ -10,10 +10,12 @@ from werkzeug.exceptions import HTTPException, SecurityError
 
 from kgbuild.browse import evidence, wording
 from kgbuild.browse.boards import by_benchmark
+from kgbuild.browse.entries import ROLES
+from kgbuild.browse.methods import method_key
 from kgbuild.errors import KgbuildError
 from kgbuild.formats import as_text, is_number
-from kgbuild.web import boards, guard, pages, query, results
-from kgbuild.web.requests import link_with
+from kgbuild.web import boards, compare, filter_form, guard, pages, query, results
+from kgbuild.web.requests import db_option, link_with
 
 MOST_REQUEST_BYTES = 4_000_000
 # Python takes these from Windows' registry, where .js is often text/plain, which no browser runs.
@@ -29,7 +31,8 @@ def create_app(db: Path, timeout: float) -> Flask:
     )
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
     app.jinja_env.finalize = _as_shown
-    app.jinja_env.globals.update(link_with=link_with)
+    app.jinja_env.globals.update(link_with=link_with, db_option=db_option, method_key=method_key)
+    app.jinja_env.globals.update(ROLES=ROLES, FILTER_ARGUMENTS=filter_form.ARGUMENTS)
     app.jinja_env.tests.update(numeric=is_number)
     app.jinja_env.filters.update(
         benchmarks=by_benchmark,
@@ -38,12 +41,13 @@ def create_app(db: Path, timeout: float) -> Flask:
         place=evidence.place,
         sources=evidence.sources_text,
         result_data=evidence.result_data,
+        score=wording.score_text,
         shorten=wording.shorten,
         size=wording.size_text,
         value=evidence.value_text,
     )
     guard.protect(app)
-    for module in (pages, boards, results, query):
+    for module in (pages, boards, compare, results, query):
         app.register_blueprint(module.blueprint)
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(KgbuildError, lambda error: _error(400, "Cannot do that", error))

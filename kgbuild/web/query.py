@@ -6,13 +6,19 @@ A query here is always the text itself, never a file's name as on the command li
 from flask import Blueprint, Response, abort, current_app, render_template, request
 
 from kgbuild.graph.errors import QueryError, QueryTimeout
-from kgbuild.graph.named import named_queries
+from kgbuild.graph.named import Language, named_queries
+from kgbuild.graph.parameters import Parameter, declarations, parse_assignment
+from kgbuild.graph.rows import Rows
+from kgbuild.graph.schema import schema
 from kgbuild.graph.sparql import run_sparql, serialize_sparql
 from kgbuild.graph.sql import run_sql
+from kgbuild.graph.tokens import SPARQL_TOKEN, SQL_TOKEN
+from kgbuild.web.downloads import rows_attachment
 from kgbuild.web.guard import QUERY_BLUEPRINT
 from kgbuild.web.requests import database
 
 MOST_ROWS = 500
+MOST_DOWNLOADED = 200_000
 FIRST_QUERY = "SELECT task, dataset, metric, method, value, result_id\nFROM results\nWHERE headline"
 
 blueprint = Blueprint(QUERY_BLUEPRINT, __name__)
@@ -20,23 +26,58 @@ blueprint = Blueprint(QUERY_BLUEPRINT, __name__)
 
 @blueprint.route("/query", methods=["GET", "POST"])
 def page() -> str:
-    language = "sparql" if request.values.get("language") == "sparql" else "sql"
-    text = request.values.get("q")
+    language, text = _asked()
     rows = error = None
-    if text is not None:
-        run = run_sparql if language == "sparql" else run_sql
+    if "q" in request.values:
         try:
-            timeout = current_app.config["QUERY_TIMEOUT"]
-            rows = run(database(), text.replace("\r\n", "\n"), timeout=timeout, limit=MOST_ROWS)
+            rows = _run(language, text, MOST_ROWS)
         except QueryError as problem:
             error = str(problem)
-    else:
-        wanted = request.args.get("example"), language
-        examples = (each.text for each in named_queries() if (each.name, each.language) == wanted)
-        text = next(examples, FIRST_QUERY)
     return render_template(
-        "query.html", language=language, text=text, rows=rows, error=error, examples=named_queries()
+        "query.html",
+        language=language,
+        text=text,
+        parameters=_parameters(language, text),
+        rows=rows,
+        error=error,
+        examples=named_queries(),
+        schema=schema(database()),
     )
+
+
+@blueprint.get("/query/download.<any(csv, json):suffix>")
+def download(suffix: str) -> Response:
+    rows = _run(*_asked(), MOST_DOWNLOADED)
+    if rows.truncated:
+        raise QueryError(
+            f"The answer has more than {MOST_DOWNLOADED:,} rows. `kgbuild query` prints them all."
+        )
+    return rows_attachment(rows.columns, rows.rows, "query", suffix)
+
+
+def _asked() -> tuple[Language, str]:
+    language: Language = "sparql" if request.values.get("language") == "sparql" else "sql"
+    wanted = request.args.get("example"), language
+    examples = (each.text for each in named_queries() if (each.name, each.language) == wanted)
+    return language, request.values.get("q", next(examples, FIRST_QUERY)).replace("\r\n", "\n")
+
+
+def _parameters(language: Language, text: str) -> dict[str, Parameter | None]:
+    """Each that the query uses, with its declaration if it has one."""
+    tokens = list((SPARQL_TOKEN if language == "sparql" else SQL_TOKEN).finditer(text))
+    used = dict.fromkeys(token["parameter"] for token in tokens if token["parameter"])
+    try:
+        return used | {each.name: each for each in declarations(text, tokens)}
+    except QueryError:  # running the query shows it
+        return used
+
+
+def _run(language: Language, text: str, limit: int) -> Rows:
+    """An empty field keeps the default, so that editing the default in the text has its effect."""
+    fields = ((name, request.values.get(f"p.{name}")) for name in _parameters(language, text))
+    given = dict(parse_assignment(f"{name}={value}") for name, value in fields if value)
+    run = run_sparql if language == "sparql" else run_sql
+    return run(database(), text, given, current_app.config["QUERY_TIMEOUT"], limit)
 
 
 @blueprint.route("/sparql", methods=["GET", "POST"])

@@ -1,13 +1,16 @@
 """What the routes share: the database, and reading and rewriting the address."""
 
 import math
+import os
+import shlex
+import subprocess
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from sqlite3 import Connection
 from typing import TypeVar
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from flask import abort, current_app, request
 
@@ -47,19 +50,27 @@ def number(fields: Mapping[str, str], name: str) -> float | None:
 
 def link_with(path: str | None = None, **changes: object) -> str:
     """This address with other arguments, from its first page. None removes an argument."""
-    arguments = request.args.to_dict() | {"page": None} | changes
-    query = urlencode({name: value for name, value in arguments.items() if value})
-    return (path or request.path) + (query and f"?{query}")
+    asked = {name: list(filter(None, values)) for name, values in request.args.lists()}
+    arguments = asked | {"page": None} | changes
+    query = urlencode({name: value for name, value in arguments.items() if value}, doseq=True)
+    return (path or quote(request.path, safe="/:")) + (query and f"?{query}")
+
+
+def db_option() -> str:
+    """For a command that a page tells the user to run."""
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return join(["--db", str(database())])
 
 
 @dataclass(frozen=True)
 class Page:
     number: int  # from 1
     size: int = PAGE_ROWS
+    argument: str = "page"  # a page with several lists has one for each
 
     @classmethod
-    def asked(cls, size: int = PAGE_ROWS) -> "Page":
-        return cls(min(max(request.args.get("page", 1, int), 1), 10**9), size)
+    def asked(cls, size: int = PAGE_ROWS, argument: str = "page") -> "Page":
+        return cls(min(max(request.args.get(argument, 1, int), 1), 10**9), size, argument)
 
     @property
     def offset(self) -> int:

@@ -9,6 +9,7 @@ from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
 
 from kgbuild.errors import KgbuildError
 from kgbuild.store import reading
+from kgbuild.store.connection import schema_version
 from kgbuild.web.app import MOST_REQUEST_BYTES, create_app
 
 HOST = "127.0.0.1"
@@ -17,8 +18,11 @@ THREADS = 16  # enough that pages still answer while several queries run to thei
 
 def listen(db: Path, port: int, timeout: float) -> tuple[BaseWSGIServer | MultiSocketServer, str]:
     """A server that is ready to `run`, and its address."""
-    with reading(db):
-        pass  # a missing or foreign database is refused now, not on the first page
+    if schema_version(db):  # a foreign database is refused now, not on the first page
+        with reading(db):
+            pass
+    elif not db.resolve().parent.is_dir():
+        raise KgbuildError(f"There is no folder {db.resolve().parent}. Choose another --db.")
     try:
         # waitress's own socket sets SO_REUSEADDR, with which Windows shares a port that is in use.
         listener = socket.create_server((HOST, port))
