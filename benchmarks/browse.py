@@ -4,7 +4,8 @@
     python benchmarks/browse.py --db existing.db
 
 Each page is asked of the real server for the largest board, entity and paper. A command is a whole
-process, and is also given as a ratio to `kgbuild --version`, which only starts up.
+process, and is also given as a ratio to `kgbuild --version`, which only starts up. `CPU` is the
+processor time of the same page in this process, which other programs disturb less.
 """
 
 import argparse
@@ -24,10 +25,17 @@ from urllib.parse import quote
 import requests
 from generate import generate
 
+from kgbuild.web.app import create_app
+
 KGBUILD = [sys.executable, "-m", "kgbuild"]
-PAGE_LIMIT_MS, COMMAND_LIMIT_MS = 200, 500
+PAGE_LIMIT_MS, COMMAND_LIMIT_MS = 100, 500
 LARGEST = {
     "board": "SELECT board_id FROM boards ORDER BY entries DESC",
+    **{
+        f"board{n + 1}": "SELECT board_id FROM"
+        f" (SELECT * FROM boards ORDER BY entries DESC LIMIT 1 OFFSET {n})"
+        for n in (1, 2, 3)
+    },
     "words": "SELECT dataset FROM boards ORDER BY entries DESC",
     "task_name": "SELECT task FROM boards ORDER BY entries DESC",
     "varied": "SELECT dataset FROM boards GROUP BY dataset_id ORDER BY count(*) DESC",
@@ -43,6 +51,8 @@ PAGES = [
     *("/", "/boards", "/papers", "/review", "/query", "/search?q={words}", "/search?q=results"),
     *("/board/{board}", "/board/{board}?all=1&sort=-year", "/board/{board}/download.tex"),
     *("/board/{board}/download.csv", "/search?q=on"),
+    *("/boards?q={words}", "/board/{board}?min_params=1B&unstated=1", "/compare?m={method}"),
+    *("/compare", "/compare?d={board}", "/compare?d={board}&d={board2}&d={board3}&d={board4}"),
     *("/result/{result}", "/result/{pdf_result}/crop.png", "/paper?id={paper}"),
     *("/entity/{task}", "/entity/{dataset}", "/entity/{metric}", "/entity/{method}"),
 ]
@@ -61,13 +71,15 @@ COMMANDS = [
 ]
 
 
-def milliseconds(action: Callable[[], object], repeats: int) -> tuple[float, float]:
+def milliseconds(
+    action: Callable[[], object], repeats: int, clock: Callable[[], float] = time.perf_counter
+) -> tuple[float, float]:
     """The first run's time, and the median of the later ones."""
     times = []
     for _ in range(repeats + 1):
-        start = time.perf_counter()
+        start = clock()
         action()
-        times.append((time.perf_counter() - start) * 1000)
+        times.append((clock() - start) * 1000)
     return times[0], median(times[1:])
 
 
@@ -75,16 +87,18 @@ def time_pages(db: Path, names: dict[str, str], repeats: int) -> None:
     def get(address: str) -> None:
         requests.get(address, timeout=60).raise_for_status()
 
+    client = create_app(db, timeout=10).test_client()
     command = [*KGBUILD, "serve", "--port", "0", "--db", str(db)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             url = re.search(r"http://[\d.:]+", server.stderr.readline())[0]
-            print(f"{f'page (limit {PAGE_LIMIT_MS} ms)':44}{'first':>8}{'median':>8}")
+            print(f"{f'page (limit {PAGE_LIMIT_MS} ms)':54}{'first':>8}{'median':>8}{'CPU':>8}")
             for page in PAGES:
                 if all(name in names for name in re.findall(r"{(\w+)}", page)):
                     path = page.format_map({name: quote(text) for name, text in names.items()})
                     first, usual = milliseconds(partial(get, url + path), repeats)
-                    print(f"{page:44}{first:8.0f}{usual:8.0f}")
+                    cpu = milliseconds(partial(client.get, path), repeats, time.process_time)[1]
+                    print(f"{page:54}{first:8.0f}{usual:8.0f}{cpu:8.0f}")
         finally:
             server.terminate()
 
