@@ -53,6 +53,7 @@ PAGES = [
     *("/board/{board}/download.csv", "/search?q=on"),
     *("/boards?q={words}", "/board/{board}?min_params=1B&unstated=1", "/compare?m={method}"),
     *("/compare", "/compare?d={board}", "/compare?d={board}&d={board2}&d={board3}&d={board4}"),
+    "/compare?d={board}&d={board2}&d={board3}&d={board4}&since=2020",
     *("/result/{result}", "/result/{pdf_result}/crop.png", "/paper?id={paper}"),
     *("/entity/{task}", "/entity/{dataset}", "/entity/{metric}", "/entity/{method}"),
 ]
@@ -92,13 +93,13 @@ def time_pages(db: Path, names: dict[str, str], repeats: int) -> None:
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             url = re.search(r"http://[\d.:]+", server.stderr.readline())[0]
-            print(f"{f'page (limit {PAGE_LIMIT_MS} ms)':54}{'first':>8}{'median':>8}{'CPU':>8}")
+            print(f"{f'page (limit {PAGE_LIMIT_MS} ms)':64}{'first':>8}{'median':>8}{'CPU':>8}")
             for page in PAGES:
                 if all(name in names for name in re.findall(r"{(\w+)}", page)):
                     path = page.format_map({name: quote(text) for name, text in names.items()})
                     first, usual = milliseconds(partial(get, url + path), repeats)
                     cpu = milliseconds(partial(client.get, path), repeats, time.process_time)[1]
-                    print(f"{page:54}{first:8.0f}{usual:8.0f}{cpu:8.0f}")
+                    print(f"{page:64}{first:8.0f}{usual:8.0f}{cpu:8.0f}")
         finally:
             server.terminate()
 

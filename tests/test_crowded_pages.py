@@ -272,6 +272,14 @@ def test_compare_explains_what_it_lacks(get):
     assert table.splitlines()[1].startswith("GumNet,0.663,")
 
 
+def test_compare_on_long_boards_offers_the_best_placed_and_finds_any_other(get, monkeypatch):
+    monkeypatch.setattr("kgbuild.browse.comparison.MOST_ROWS_READ", 5)
+    monkeypatch.setattr("kgbuild.browse.comparison._BEST_PLACED", 1)
+    assert texts(get("/compare?d=etth1+96+mse"), "//a[@class='score']") == ["0.300", "0.310"]
+    for asked in ("m=method:gumnet@0", "names=gumnet"):
+        assert texts(get(f"/compare?d=etth1+96+mse&{asked}"), "//a[@class='score']") == ["0.360"]
+
+
 def test_a_paper_is_shown_by_table(get, monkeypatch):
     monkeypatch.setattr("kgbuild.web.pages.PAPER_RESULTS", 20)
     page = get("/paper?id=arxiv:2301.00020")

@@ -20,6 +20,8 @@ from kgbuild.names.fold import fold
 
 DEFAULT_METHODS = 10
 DEFAULT_BENCHMARKS = 5
+MOST_ROWS_READ = 3000  # by a quick comparison
+_BEST_PLACED = 200  # rows in all, whose methods it then reads
 _TRUST = {"own": 0, "quoted": 1, "imported": 2, "reproduced": 3}
 
 
@@ -48,7 +50,8 @@ class Comparison:
     boards: list[Board]
     rows: list[ComparedRow]
     missing: list[str]  # methods that were asked for and have no score here
-    methods: list[Method]  # all that the boards have, the most reported first
+    methods: list[Method]  # of the boards, the most reported first
+    all_methods: bool  # or only the best placed
     filters: Filters
     left_out: Counter[str]  # results that fail a filter by stating no year, or no size
     hints: dict[str, str]  # on a setting or condition that no row has
@@ -114,13 +117,27 @@ def compare(
 
 
 def compare_on(
-    connection: Connection, given: Sequence[Board], methods: Sequence[str], filters: Filters
+    connection: Connection,
+    given: Sequence[Board],
+    methods: Sequence[str],
+    filters: Filters,
+    quick: bool = False,
 ) -> Comparison:
-    """As `compare`, on boards that are already found. It may have no rows."""
+    """As `compare`, on boards that are already found. It may have no rows.
+
+    If `quick`, long boards may give only the methods that are named and the best placed.
+    """
     boards = list(dict.fromkeys(given)) or _boards_of(connection, methods, filters.split or "test")
-    unfiltered = [e for b in boards for e in board_entries(connection, b, filters.ablations)]
+    pool = _pool(connection, boards, methods) if quick else None
+    unfiltered = [
+        entry
+        for board in boards
+        for entry in board_entries(connection, board, filters.ablations, method_ids=pool)
+    ]
     entries = filters.keep(unfiltered)
     found = by_method(entries)
+    if pool is not None and filters.active and not methods and len(found) < DEFAULT_METHODS:
+        return compare_on(connection, given, methods, filters)
     ordered = _most_reported(found, entries)
     matched = {name: match_methods(name, found) for name in methods}
     chosen = list(dict.fromkeys(method for each in matched.values() for method in each))
@@ -154,10 +171,26 @@ def compare_on(
         rows=rows,
         missing=[name for name in methods if not matched[name]],
         methods=ordered,
+        all_methods=pool is None,
         filters=filters,
         left_out=left_out,
         hints=filters.hints(unfiltered),
     )
+
+
+def _pool(connection: Connection, boards: list[Board], methods: Sequence[str]) -> set[str] | None:
+    """The IDs of the only methods to read. To match a name takes all of them."""
+    ids = list(map(method_id_of, methods))
+    if None in ids or sum(board.entries for board in boards) <= MOST_ROWS_READ:
+        return None
+    for board in boards:
+        rows = connection.execute(
+            "SELECT method_id FROM entry_rows e JOIN result_rows USING (result_id)"
+            " WHERE e.board_id = ? ORDER BY e.rank, e.result_id LIMIT ?",
+            [board.board_id, _BEST_PLACED // len(boards) + 1],
+        )
+        ids += [method_id for (method_id,) in rows]
+    return set(filter(None, ids))
 
 
 def _most_reported(methods: list[Method], entries: list[Entry]) -> list[Method]:

@@ -1,11 +1,13 @@
 """The rows of one board."""
 
 import math
+from collections.abc import Collection
 from itertools import starmap
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from kgbuild.browse.boards import Board
+from kgbuild.browse.sql import LIST, as_list
 from kgbuild.browse.wording import score_text, size_in_name, size_text
 from kgbuild.browse.words import holds, setting_key
 
@@ -139,14 +141,23 @@ _RESULT = """
 
 
 def board_entries(
-    connection: Connection, board: Board, ablations: bool = False, doubtful: bool = False
+    connection: Connection,
+    board: Board,
+    ablations: bool = False,
+    doubtful: bool = False,
+    method_ids: Collection[str] | None = None,
 ) -> list[Entry]:
-    """The board's rows, best first."""
+    """The board's rows, best first. With `method_ids`, only the ranked rows of those methods."""
+    source = "entry_rows e JOIN result_rows r USING (result_id) WHERE e.board_id = ?"
+    if method_ids is not None:
+        source = (
+            "result_rows r CROSS JOIN entry_rows e USING (result_id)"
+            f" WHERE +r.board_id = ? AND r.method_id IN {LIST}"
+        )
     rows = connection.execute(
-        f"SELECT {_RESULT}, e.paper_id, e.title, e.year, e.sources, e.conflict FROM entry_rows e"
-        " JOIN result_rows r USING (result_id) WHERE e.board_id = ?"
+        f"SELECT {_RESULT}, e.paper_id, e.title, e.year, e.sources, e.conflict FROM {source}"
         " ORDER BY e.rank, r.scaled * (e.rank = 0), e.result_id",
-        [board.board_id],
+        [board.board_id, *([] if method_ids is None else [as_list(method_ids)])],
     )
     entries = list(starmap(Entry, rows))
     if ablations or doubtful:

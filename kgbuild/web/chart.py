@@ -9,7 +9,7 @@ from statistics import quantiles
 from kgbuild.browse.entries import Entry
 
 HEIGHT = 210
-MOST_POINTS = 400  # more would only overlap
+MOST_POINTS = 200  # more would only overlap
 _FEWEST_FOR_STRAYS = 12
 
 

@@ -90,7 +90,7 @@ def _comparison(connection: Connection, filters: Filters) -> tuple[Comparison, d
             boards.append(choose_board(connection, words))
         except KgbuildError as error:
             unknown[words] = str(error)
-    return compare_on(connection, boards, methods, filters), unknown
+    return compare_on(connection, boards, methods, filters, quick=True), unknown
 
 
 def _methods() -> list[str]:
