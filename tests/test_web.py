@@ -269,12 +269,12 @@ def test_sparql_speaks_the_protocol(url):
             ask(refused, JSON, POST)
 
 
-def test_serve_explains_a_port_in_use_and_a_missing_database(run, small_db):
+def test_serve_explains_a_port_in_use_and_a_missing_folder(run, small_db):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         finished = run("serve", "--port", taken.getsockname()[1], "--db", small_db)
     assert finished.exit_code == 2
     assert "is in use" in finished.stderr
-    assert "kgbuild ingest" in run("serve").stderr
+    assert "no folder" in run("serve", "--db", small_db.parent / "nowhere" / "graph.db").stderr
 
 
 @pytest.mark.parametrize("rotation", [0, 90, 270])

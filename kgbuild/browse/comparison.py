@@ -174,7 +174,7 @@ def compare_on(
         all_methods=pool is None,
         filters=filters,
         left_out=left_out,
-        hints=filters.hints(unfiltered),
+        hints=filters.hints(unfiltered) if pool is None else {},
     )
 
 

@@ -140,7 +140,9 @@ def _between(value: float, low: float | None, high: float | None) -> bool:
 def _offer(stated: Counter[str]) -> str:
     common = "; ".join(f"{text} ({n})" for text, n in stated.most_common(_MOST_OFFERED))
     more = len(stated) - _MOST_OFFERED
-    return f"They state: {common}{f' and {more} more' * (more > 0)}." if stated else "None has any."
+    return (
+        f"They state: {common}{f' and {more} more' * (more > 0)}." if stated else "None states any."
+    )
 
 
 @lru_cache(maxsize=1 << 12)
