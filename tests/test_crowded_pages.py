@@ -266,7 +266,7 @@ def test_downloads_hold_every_filtered_row_and_fit_the_page(get, board, tmp_path
 def test_compare_explains_what_it_lacks(get):
     page = get("/compare?d=gsm8k+accuracy&d=wether&names=mistral,dubious,nobody")
     assert "Nearest: Weather" in texts(page, "//*[@role='alert']")[0]
-    assert "nobody has no score" in page.text_content()
+    assert "nobody has no ranked score" in page.text_content()
     assert texts(page, "//a[@class='score']") == ["90.25"]
     table = get("/compare/download.csv?m=method:gumnet&d=weather+720+mae")
     assert table.splitlines()[1].startswith("GumNet,0.663,")

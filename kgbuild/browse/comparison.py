@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, product
 from sqlite3 import Connection
 from string import ascii_lowercase
@@ -127,6 +127,7 @@ def compare_on(
 
     If `quick`, long boards may give only the methods that are named and the best placed.
     """
+    filters = replace(filters, doubtful=False)  # or a caption would promise them
     boards = list(dict.fromkeys(given)) or _boards_of(connection, methods, filters.split or "test")
     pool = _pool(connection, boards, methods) if quick else None
     unfiltered = [

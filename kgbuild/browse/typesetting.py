@@ -45,7 +45,7 @@ def typeset(
     names = max(map(_name_width, rows)) + _GAP
     least = ranks + min(names, _NARROWEST_NAMES + _GAP)
     size = next((s for s, line in _LINE_EMS.items() if least + sum(widths) <= line), "footnotesize")
-    floats = []
+    floats: list[str] = []
     for columns in _side_by_side(widths, _LINE_EMS[size] - least):
         taken = ranks + sum(widths[columns]) + _GAP
         room = _LINE_EMS[size] - taken

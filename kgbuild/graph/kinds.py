@@ -4,7 +4,7 @@ In both languages "2024" equals no number and 96 no text, so the wrong quotes wo
 """
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from kgbuild.graph.parameters import Value
@@ -23,16 +23,13 @@ def fit_to_sql(
     values: Mapping[str, Value], tokens: Sequence[Token], text_columns: Callable[[], set[str]]
 ) -> dict[str, Value]:
     """SQLite converts a value for a table's column, but not for what is computed from one."""
-    fitted = dict(values)
+    fitted, words = dict(values), _words(tokens)
     for name, value in values.items():
         if isinstance(value, str) and _NUMBER.fullmatch(value):
+            # An alias may be of either kind, so only what is surely a number converts.
+            counts, maybe_text = _counts(words), text_columns() | _aliases(words) | _GIVING_TEXT
             operands = list(_operands(tokens, name))
-            texts = text_columns() if operands else set()
-            # An alias may be either, so only what is surely a number converts.
-            words = _words(tokens)
-            counts = _counts(words)
-            numeric = [_is_number(each, texts, counts, _aliased(words)) for each in operands]
-            if numeric and all(numeric):
+            if operands and all(_is_number(each, counts, maybe_text) for each in operands):
                 fitted[name] = _as_number(value)
     return fitted
 
@@ -44,7 +41,7 @@ def fit_to_sparql(values: Mapping[str, Value], tokens: Sequence[Token]) -> dict[
         return {}
     ranges = {term.name.lower(): term.range for term in vocabulary() if term.kind == "attribute"}
     words = _words(tokens)
-    numbers, texts = _counts(words), set()
+    numbers, texts = _counts(words), set[str]()
     for property, term in pairwise(words):
         if property in ranges:
             (numbers if ranges[property] in _NUMBER_RANGES else texts).add(term)
@@ -64,15 +61,10 @@ def fit_to_sparql(values: Mapping[str, Value], tokens: Sequence[Token]) -> dict[
     return fitted
 
 
-def _is_number(
-    operand: list[str], texts: set[str], counts: Collection[str], aliases: Collection[str]
-) -> bool:
+def _is_number(operand: list[str], counts: set[str], maybe_text: set[str]) -> bool:
     if operand[0] in _COUNTING or operand[0] in counts:
         return True
-    return not any(
-        word in texts or word in _GIVING_TEXT or word in aliases or word[0] in "'\":@$|"
-        for word in operand
-    )
+    return not any(word in maybe_text or word[0] in "'\":@$|" for word in operand)
 
 
 def _as_number(text: str) -> Value:
@@ -83,7 +75,7 @@ def _words(tokens: Sequence[Token]) -> list[str]:
     return [token[0].lower() for token in tokens]
 
 
-def _aliased(words: list[str]) -> set[str]:
+def _aliases(words: list[str]) -> set[str]:
     return {name for keyword, name in pairwise(words) if keyword == "as"}
 
 
