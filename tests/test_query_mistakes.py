@@ -61,6 +61,12 @@ def test_a_comment_that_declares_nothing_is_left_alone(graph):
         ("sparql", "# param d 'x'\nASK { ?s ?p $d }", "line 1, column 11: Write a default"),
         ("sparql", "# param d = 1\nASK { ?s ?p ?d }", "line 1, column 9: The query never uses $d"),
         ("sql", "-- param a = 1\n-- param a = 2\nselect :a", "line 2, column 10: The parameter a"),
+        (
+            "sparql",
+            "ASK { ?a kg:value ?b ; ?a kg:role ?c }",
+            "line 1, column 22: Syntax error near ;",
+        ),
+        ("sparql", 'ASK { ?a kg:role "own }', "line 1, column 18: This text has no closing quote"),
         ("sql", "select r.metric, p.metric from results r, papers p", "line 1, column 20: No such"),
         ("sql", "select (select rank from leaderboards), rank from papers", "line 1, column 41"),
         (

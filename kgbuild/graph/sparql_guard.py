@@ -148,6 +148,8 @@ def _explain(text: str, message: str, reached: int, parses: Callable[[str], bool
             reason = f"Queries only read, so the update {word} is refused."
         elif token.start() > reached:
             continue
+        elif token[0][0] in "\"'" and (len(token[0]) == 1 or token[0][-1] != token[0][0]):
+            reason = "This text has no closing quote."
         elif prefix is not None and prefix not in prefixes:
             known = [f"{name}:" for name in prefixes]
             reason = f"Unknown prefix {prefix}:.{suggestion(f'{prefix}:', known)}"
@@ -175,8 +177,15 @@ def _repair(text: str, read: list[Token], parses: Callable[[str], bool]) -> Quer
             return error_at(text, len(text), f"The query ends too early: a {missing} is missing.")
     for token in reversed(read[-_MOST_REPAIRED:]):
         before, near = text[: token.start()], f"Syntax error near {token[0].splitlines()[0][:40]}"
+        for other in ".;" if token[0] in ",;" else "":
+            if parses(before + other + text[token.end() :]):
+                return error_at(text, token.start(), f"{near}. Did you mean {other} here?")
+        in_call = before.count("(") > before.count(")")
         for missing, name in _MISSING.items():
-            if parses(f"{before} {missing} {text[token.start() :]}"):
+            # Outside a call, a comma would make objects of whatever follows.
+            if (in_call or missing != ",") and parses(
+                f"{before} {missing} {text[token.start() :]}"
+            ):
                 return error_at(text, token.start(), f"{near}: {name} may be missing before it.")
         # Taking out a name or a value mends much that is no fault of that name.
         if not token[0][-1].isalnum() and parses(f"{before} {text[token.end() :]}"):

@@ -146,9 +146,9 @@ def _explain(
         token = near[1] or near[2]
         offset = _offset_of_error(connection, text, token, message)
         return error_at(text, offset, f"Syntax error near {token.splitlines()[0][:40]}.")
-    if unknown := re.match(r"no such (column|table|function): (?:main\.)?(.+)", message):
+    if unknown := re.match(r"no such (column|table|function): (?:\w+\.)?(.+)", message):
         kind, name = unknown.groups()
-        fault = f"No such {kind}: {name}.{_hint(connection, kind, name.rpartition('.')[2], text)}"
+        fault = f"No such {kind}: {name}.{_hint(connection, kind, name, text)}"
     elif unknown := re.match(r"ambiguous (column) name: (.+)", message):
         fault = f"Several tables have the column {unknown[2]}. Put the table's name before it."
     else:
@@ -180,7 +180,7 @@ def _hint(connection: sqlite3.Connection, kind: str, name: str, text: str) -> st
     if kind == "table":
         hint = suggestion(name, views)
     elif owners := [view for view, columns in views.items() if name.lower() in columns]:
-        hint = f" These have it: {', '.join(owners)}."
+        hint = f" These views have it: {', '.join(owners)}."
     else:
         named = views.keys() & set(re.findall(r"\w+", text.lower())) or views.keys()
         hint = suggestion(name, (column for view in named for column in views[view]))
