@@ -37,7 +37,7 @@ LARGEST = {
         for n in (1, 2, 3)
     },
     "words": "SELECT dataset FROM boards ORDER BY entries DESC",
-    "task_name": "SELECT task FROM boards ORDER BY entries DESC",
+    "task_name": "SELECT task FROM boards WHERE task IS NOT NULL ORDER BY entries DESC",
     "varied": "SELECT dataset FROM boards GROUP BY dataset_id ORDER BY count(*) DESC",
     "paper": "SELECT paper_id FROM result_rows GROUP BY 1 ORDER BY count(*) DESC",
     "result": "SELECT result_id FROM entry_rows ORDER BY conflict DESC, sources DESC",

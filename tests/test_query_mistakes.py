@@ -64,7 +64,7 @@ def test_a_comment_that_declares_nothing_is_left_alone(graph):
         (
             "sparql",
             "ASK { ?a kg:value ?b ; ?a kg:role ?c }",
-            "line 1, column 22: Syntax error near ;",
+            "line 1, column 24: Syntax error near ?a: a .",
         ),
         ("sparql", 'ASK { ?a kg:role "own }', "line 1, column 18: This text has no closing quote"),
         ("sql", "select r.metric, p.metric from results r, papers p", "line 1, column 20: No such"),
