@@ -11,11 +11,12 @@ import lxml.html
 import pypdfium2
 import pytest
 from crowded_graph import FORECASTERS, HORIZONS, build_crowded, forecast_error
-from small_graph import MARKUP, NER, build, paper, score
+from small_graph import MARKUP, MATHS, NER, VISION, build, paper, score
 from werkzeug.serving import make_server
 
 import kgbuild
 from kgbuild.browse.wording import size_in_name
+from kgbuild.document import Reference
 from kgbuild.web.app import create_app
 
 RANKED = "//td[contains(@class, 'ranked')]/a"
@@ -100,7 +101,7 @@ def compiled(folder, source, with_references=False):
 def test_from_the_home_page_to_a_compiled_table_and_its_evidence(tab, url, tmp_path):
     tab.goto(url)
     tab.get_by_role("link", name="Compare").click()
-    for dataset in ("ETTh1 96 MSE", "weather 96 mse"):
+    for dataset in ("ETTh1 96 MSE", "weather"):
         with tab.expect_navigation():
             tab.get_by_label("Add a benchmark").fill(dataset)
             tab.keyboard.press("Enter")
@@ -270,6 +271,24 @@ def test_compare_explains_what_it_lacks(get):
     assert texts(page, "//a[@class='score']") == ["90.25"]
     table = get("/compare/download.csv?m=method:gumnet&d=weather+720+mae")
     assert table.splitlines()[1].startswith("GumNet,0.663,")
+
+
+def test_a_comparison_keeps_to_one_table_one_spelling_and_one_reference(run, tmp_path):
+    def quoting(number, year, *scores):
+        cited = Reference("a", title="Ash Trees Tag Very Well", authors=["A. Ash"], year=year)
+        quotes = [score(*each, role="quoted", cited="a") for each in scores]
+        return paper(number, f"P{number}", [], 2024, quotes, references=[cited])
+
+    stored = [
+        quoting(1, 2022, ("ASHNet", "95.5", NER)),
+        quoting(2, 2023, ("AshNet", "91.5", NER), ("AshNet", "41.5", MATHS)),
+        quoting(3, 2022, ("AshNet", "71.5", VISION)),
+    ]
+    build(tmp_path / "kgbuild.db", stored)
+    arguments = "compare", "-d", "conll", "-d", "gsm8k", "-d", "imagenet"
+    row = run(*arguments, "--format", "markdown").stdout.splitlines()[2]
+    assert row.replace("\\", "") == "| AshNet [1] | 91.5 | 41.5 | 71.5 |"
+    assert run(*arguments, "--bibtex").stdout.count("@misc") == 1
 
 
 def test_compare_on_long_boards_offers_the_best_placed_and_finds_any_other(get, monkeypatch):

@@ -12,6 +12,7 @@ from kgbuild.browse.words import tokens
 from kgbuild.formats import escape_latex
 
 AUTHOR_SEPARATOR = ", "
+_TELLING_WORDS = 4
 _ARTICLES = frozenset({"a", "an", "the", "on"})
 _NOT_IN_IDENTIFIER = re.compile(r"[^\w./:;()<>+-]", re.ASCII)
 
@@ -45,7 +46,11 @@ class Citation(NamedTuple):
     @property
     def work(self) -> tuple[object, ...]:
         """The same for two papers' references to one work."""
-        return (self.paper_id,) if self.paper_id else (tokens(self.title or ""), self.year)
+        if self.paper_id:
+            return (self.paper_id,)
+        # Some cite the preprint and some the proceedings, so a telling title needs no year.
+        words = tokens(self.title or "")
+        return words, self.year if len(words) < _TELLING_WORDS else None
 
 
 def cite(connection: Connection, entry: Entry) -> Citation:

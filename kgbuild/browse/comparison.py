@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, product
 from sqlite3 import Connection
+from statistics import fmean
 from string import ascii_lowercase
 
 from kgbuild.browse.boards import Board, by_benchmark, select_boards
@@ -151,7 +152,8 @@ def compare_on(
         )
         boards = boards[:DEFAULT_BENCHMARKS]
 
-    columns = [_column(connection, chosen, board) for board in boards]
+    places = _places_of_tables(connection, chosen, boards)
+    columns = [_column(connection, chosen, board, places) for board in boards]
     doubted = _doubtful(connection, chosen, boards)
     rows = [
         ComparedRow(
@@ -207,14 +209,50 @@ def _most_reported(methods: list[Method], entries: list[Entry]) -> list[Method]:
     )
 
 
-def _column(connection: Connection, methods: list[Method], board: Board) -> list[Score | None]:
+def _places_of_tables(
+    connection: Connection, methods: list[Method], boards: list[Board]
+) -> dict[str, int]:
+    """For each number, the place of the best table that prints it: 0 for the one to prefer.
+
+    Numbers from one table were most likely got in one way, so the best fills the most cells, and
+    then has the most quoted numbers.
+    """
+    cells = {
+        entry.result_id: ((method, board), entry.sources)
+        for method in methods
+        for board in boards
+        for entry in method.runs.get(board.board_id, [])
+    }
+    rows = connection.execute(
+        f"SELECT entry_id, paper_id, table_id FROM result_rows WHERE entry_id IN {LIST}"
+        " AND table_id IS NOT NULL ORDER BY paper_id, table_id",
+        [as_list(cells)],
+    )
+    tables = [{row[0] for row in group} for _, group in groupby(rows, key=lambda row: row[1:])]
+
+    def merit(ids: set[str]) -> tuple[int, float]:
+        return len({cells[id_][0] for id_ in ids}), fmean(cells[id_][1] for id_ in ids)
+
+    shared = sorted((ids for ids in tables if merit(ids)[0] > 1), key=merit, reverse=True)
+    places = dict.fromkeys(cells, len(shared))
+    for place, ids in reversed(list(enumerate(shared))):
+        places |= dict.fromkeys(ids, place)
+    return places
+
+
+def _column(
+    connection: Connection, methods: list[Method], board: Board, places: dict[str, int]
+) -> list[Score | None]:
     runs = [method.runs.get(board.board_id, []) for method in methods]
     shared = Counter(setting for each in runs for setting in {entry.condition for entry in each})
 
     def score(candidates: list[Entry]) -> Score:
         entry = min(
             candidates,
-            key=lambda e: (_TRUST[e.role], -shared[e.condition], not e.headline, -e.sources),
+            key=lambda e: (
+                *(_TRUST[e.role], places[e.result_id]),
+                *(-shared[e.condition], not e.headline, -e.sources),
+            ),
         )
         if any(other.run == entry.run and other.value != entry.value for other in candidates):
             entry = entry._replace(one_of_several=True)

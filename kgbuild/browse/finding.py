@@ -107,17 +107,17 @@ def clear_choice(matches: list[Match]) -> Board | None:
 
 
 def choose_board(connection: Connection, words: str, split: str | None = None) -> Board:
-    return _require_choice(require_matches(connection, words, split))
+    return require_choice(require_matches(connection, words, split))
 
 
 def dataset_boards(matches: list[Match]) -> list[Board]:
     """One board for each task and subset of the dataset that the words mean."""
-    chosen = _require_choice(matches)
+    chosen = require_choice(matches)
     same = (b for b, _ in matches if (b.dataset_id, b.split) == (chosen.dataset_id, chosen.split))
     return [boards[0] for boards in by_benchmark(same)]
 
 
-def _require_choice(matches: list[Match]) -> Board:
+def require_choice(matches: list[Match]) -> Board:
     if board := clear_choice(matches):
         return board
     names = list(dict.fromkeys(match.board.dataset for match in matches))

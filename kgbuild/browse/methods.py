@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from statistics import mode
 
 from kgbuild.browse.entries import Entry, by_size
 from kgbuild.browse.words import holds, tokens
@@ -25,7 +26,11 @@ class Method:
 
     @property
     def label(self) -> str:
-        return self.first.sized_name
+        """With the spelling that most of its rows have."""
+        names = [entry.method for runs in self.runs.values() for entry in runs]
+        if len(set(names)) == 1:
+            return self.first.sized_name
+        return self.first._replace(method=mode(names)).sized_name
 
 
 def method_key(entry: Entry) -> str:

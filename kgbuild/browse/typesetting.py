@@ -63,7 +63,7 @@ def typeset(
 def stacked(heading: str) -> str:
     """A long heading on several lines, so that it does not widen its column."""
     words = re.sub(r"(\S{16})(?=\S{3})", r"\1 ", heading)
-    lines = [escape_latex(line) for line in wrap(words, 11, break_long_words=False)]
+    lines = [escape_latex(line) for line in wrap(words, 12, break_long_words=False)]
     return "\\shortstack{" + "\\\\".join(lines) + "}" if len(lines) > 1 else "".join(lines)
 
 

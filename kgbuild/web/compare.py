@@ -9,7 +9,7 @@ from kgbuild.browse import latex
 from kgbuild.browse.boards import Board, relatives, select_boards
 from kgbuild.browse.comparison import Comparison, compare_on, footnotes, marks_of, note_list
 from kgbuild.browse.filters import Filters
-from kgbuild.browse.finding import choose_board
+from kgbuild.browse.finding import require_choice, require_matches
 from kgbuild.browse.methods import method_id_of
 from kgbuild.browse.sql import select_one
 from kgbuild.errors import KgbuildError
@@ -84,13 +84,24 @@ def _comparison(connection: Connection, filters: Filters) -> tuple[Comparison, d
     methods = _methods()
     if len(datasets) > MOST_BOARDS or len(methods) > MOST_METHODS:
         raise KgbuildError(f"Compare at most {MOST_METHODS} methods on {MOST_BOARDS} boards.")
-    boards, unknown = [], {}
+    boards: list[Board] = []
+    unknown = {}
     for words in datasets:
         try:
-            boards.append(choose_board(connection, words))
+            boards += _boards_like(connection, words, boards)
         except KgbuildError as error:
             unknown[words] = str(error)
     return compare_on(connection, boards, methods, filters, quick=True), unknown
+
+
+def _boards_like(connection: Connection, words: str, chosen: list[Board]) -> list[Board]:
+    """Where the words leave it open, a dataset joins with the parts and metrics already chosen."""
+    matches = require_matches(connection, words)
+    best = require_choice(matches)
+    own = (board for board, _ in matches if board.dataset_id == best.dataset_id and board.entries)
+    open_ = {(b.part, b.metric_id): b for b in own if b not in chosen}
+    kinds = dict.fromkeys((board.part, board.metric_id) for board in chosen)
+    return [open_[kind] for kind in kinds if kind in open_] or [best]
 
 
 def _methods() -> list[str]:
