@@ -1,6 +1,5 @@
 """A fictional graph as crowded as a real one: many parts, metrics, rows, tables and papers."""
 
-import msgspec
 from small_graph import MATHS, build, paper, score
 
 from kgbuild.document import Reference, Table
@@ -56,15 +55,14 @@ def maths_paper():
         for metric in metrics + [f"Rare {chr(65 + n)}"] * (n < 12):
             board = MATHS | {"metric": metric}
             scores.append(score(method, f"{90 - n}.25", board, n + 1, spread=1.25, **stated))
-    scores.append(score("Dubious", "99.0", MATHS, row=60))
+    scores.append(score("Dubious", "99.0", MATHS, row=60, confidence=0.1, doubtful=True))
     scores.append(score("Trunk w/o bark", "10.0", MATHS, row=61, ablation=True))
     references = [
         Reference(f"r{n}", title=f"Work {method}", authors=[f"A. Author{n}"], year=2021)
         for n, method in enumerate(names)
     ]
     stored = paper(20, "Sums Surveyed", ["Sam Sum"], 2023, scores, references=references)
-    document, _, results, _ = stored
-    results[-2] = msgspec.structs.replace(results[-2], doubtful=True, confidence=0.1)
+    document = stored[0]
     document.doi = "10.18653/v1/2023.acl-long.7"
     document.tables.append(Table("t2", [], "3", "Sizes of the data sets."))
     return stored

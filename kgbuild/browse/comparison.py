@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, product
 from sqlite3 import Connection
-from statistics import fmean
 from string import ascii_lowercase
 
 from kgbuild.browse.boards import Board, by_benchmark, select_boards
@@ -14,6 +13,7 @@ from kgbuild.browse.entries import Entry, board_entries
 from kgbuild.browse.filters import Filters, left_out_note
 from kgbuild.browse.finding import choose_board
 from kgbuild.browse.methods import Method, by_method, match_methods, method_id_of
+from kgbuild.browse.printings import Printing, best_printings
 from kgbuild.browse.sql import LIST, Record, as_list
 from kgbuild.browse.words import holds, setting_key
 from kgbuild.errors import KgbuildError
@@ -152,8 +152,8 @@ def compare_on(
         )
         boards = boards[:DEFAULT_BENCHMARKS]
 
-    places = _places_of_tables(connection, chosen, boards)
-    columns = [_column(connection, chosen, board, places) for board in boards]
+    printings = best_printings(connection, chosen, boards)
+    columns = [_column(connection, chosen, board, printings, filters) for board in boards]
     doubted = _doubtful(connection, chosen, boards)
     rows = [
         ComparedRow(
@@ -209,39 +209,12 @@ def _most_reported(methods: list[Method], entries: list[Entry]) -> list[Method]:
     )
 
 
-def _places_of_tables(
-    connection: Connection, methods: list[Method], boards: list[Board]
-) -> dict[str, int]:
-    """For each number, the place of the best table that prints it: 0 for the one to prefer.
-
-    Numbers from one table were most likely got in one way, so the best fills the most cells, and
-    then has the most quoted numbers.
-    """
-    cells = {
-        entry.result_id: ((method, board), entry.sources)
-        for method in methods
-        for board in boards
-        for entry in method.runs.get(board.board_id, [])
-    }
-    rows = connection.execute(
-        f"SELECT entry_id, paper_id, table_id FROM result_rows WHERE entry_id IN {LIST}"
-        " AND table_id IS NOT NULL ORDER BY paper_id, table_id",
-        [as_list(cells)],
-    )
-    tables = [{row[0] for row in group} for _, group in groupby(rows, key=lambda row: row[1:])]
-
-    def merit(ids: set[str]) -> tuple[int, float]:
-        return len({cells[id_][0] for id_ in ids}), fmean(cells[id_][1] for id_ in ids)
-
-    shared = sorted((ids for ids in tables if merit(ids)[0] > 1), key=merit, reverse=True)
-    places = dict.fromkeys(cells, len(shared))
-    for place, ids in reversed(list(enumerate(shared))):
-        places |= dict.fromkeys(ids, place)
-    return places
-
-
 def _column(
-    connection: Connection, methods: list[Method], board: Board, places: dict[str, int]
+    connection: Connection,
+    methods: list[Method],
+    board: Board,
+    printings: dict[str, Printing],
+    filters: Filters,
 ) -> list[Score | None]:
     runs = [method.runs.get(board.board_id, []) for method in methods]
     shared = Counter(setting for each in runs for setting in {entry.condition for entry in each})
@@ -250,13 +223,17 @@ def _column(
         entry = min(
             candidates,
             key=lambda e: (
-                *(_TRUST[e.role], places[e.result_id]),
+                *(_TRUST[e.role], printings[e.result_id].place),
                 *(-shared[e.condition], not e.headline, -e.sources),
             ),
         )
         if any(other.run == entry.run and other.value != entry.value for other in candidates):
             entry = entry._replace(one_of_several=True)
-        return Score(entry, cite(connection, entry))
+        citation, printing = cite(connection, entry), printings[entry.result_id]
+        # Papers state different settings for one number. A filter has matched the entry's own.
+        if entry.role != "own" and not (filters.setting or filters.conditions):
+            entry = entry._replace(result_id=printing.result_id, setting=printing.setting)
+        return Score(entry, citation)
 
     return [score(candidates) if candidates else None for candidates in runs]
 
