@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from kgbuild.graph.parameters import Value
     from kgbuild.pipeline.report import Progress, Report
     from kgbuild.resolve.imports import Imported
+    from kgbuild.resolve.selection import Scope
     from kgbuild.status import Status
 
 PathLike = str | os.PathLike[str]
@@ -141,21 +142,37 @@ class Graph:
             self.path, format, _path(output) if isinstance(output, str | os.PathLike) else output
         )
 
-    def correct(self, result_id: str, *, note: str | None = None, **changes: Any) -> int:
-        """Change fields of a result, such as `metric="F1"`. Returns the correction's ID."""
-        return self._correct("change", result_id, note=note, **changes)
+    def correct(
+        self, result_id: str, *, scope: Scope = "cell", note: str | None = None, **changes: Any
+    ) -> int:
+        """Change fields of a result, such as `metric="F1"`. Returns the correction's ID.
 
-    def reject(self, result_id: str, *, note: str | None = None) -> int:
+        `scope` takes in the other results of its "row", "column" or "table".
+        """
+        return self._correct("change", result_id, scope=scope, note=note, **changes)
+
+    def reject(self, result_id: str, *, scope: Scope = "cell", note: str | None = None) -> int:
         """Take a result out of the graph."""
-        return self._correct("reject", result_id, note=note)
+        return self._correct("reject", result_id, scope=scope, note=note)
 
-    def confirm(self, result_id: str, *, note: str | None = None) -> int:
+    def confirm(self, result_id: str, *, scope: Scope = "cell", note: str | None = None) -> int:
         """Mark a result as checked and right."""
-        return self._correct("confirm", result_id, note=note)
+        return self._correct("confirm", result_id, scope=scope, note=note)
 
     def add_result(self, paper: str, *, note: str | None = None, **fields: Any) -> int:
-        """Add a result that was missed. It needs a method, a dataset, a metric and a value."""
+        """Add a result that was missed. It needs a method, a dataset, a metric and a value.
+
+        With `scope="table"`, a `table_id` and a dataset, it adds all of that table's numbers.
+        """
         return self._correct("add", paper, note=note, **fields)
+
+    def join_boards(self, board_id: str, into: str, *, note: str | None = None) -> int:
+        """Put the results of one board on another, whose names they take."""
+        return self._correct("join", board_id, into, note=note)
+
+    def set_direction(self, metric: str, higher_is_better: bool, *, note: str | None = None) -> int:
+        """Say which way a metric points. A `board_id` in its place sets only that board's."""
+        return self._correct("direct", metric, higher_is_better=higher_is_better, note=note)
 
     def same_entity(self, entity: str, as_entity: str, *, note: str | None = None) -> int:
         """Declare that `entity` is `as_entity`, whose name the graph then uses for both."""

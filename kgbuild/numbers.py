@@ -69,6 +69,12 @@ def possible_scores(text: str) -> tuple[Number, ...]:
     return tuple(n for n in numbers if not n.unit and n.sign in ("", "-"))
 
 
+def is_printed(value: float, text: str) -> bool:
+    """Whether the value is one of the numbers in a cell, whatever else stands there."""
+    plain = map(float, re.findall(r"\d*\.\d+|\d+", text))
+    return abs(value) in {*plain, *(abs(number.value) for number in parse_numbers(text))}
+
+
 def count_parts(text: str) -> int:
     """How many places for a number the cell has: "-/49.7" has two."""
     return len(_SEPARATOR.split(text))

@@ -3,6 +3,7 @@
 import sqlite3
 from dataclasses import dataclass
 
+from kgbuild.browse.corrections import made_corrections
 from kgbuild.pipeline.report import Problem
 
 _OUTCOMES = ("results", "doubtful results", "no scores", "not read")
@@ -36,10 +37,6 @@ def status(connection: sqlite3.Connection) -> Status:
         )
         return sorted(Problem(*row) for row in rows)
 
-    unmatched = connection.execute(
-        "SELECT correction_id, action, paper_id, original FROM corrections"
-        " WHERE NOT applies ORDER BY correction_id"
-    )
     outcomes = dict(connection.execute("SELECT outcome, count(*) FROM paper_tables GROUP BY 1"))
     return Status(
         counts={
@@ -49,8 +46,8 @@ def status(connection: sqlite3.Connection) -> Status:
         failed=problems("failed"),
         skipped=problems("skipped"),
         unmatched_corrections={
-            number: f"{action} in {paper}: {original}"
-            for number, action, paper, original in unmatched
+            made.number: f"{made.text}, in {made.paper}"
+            for made in made_corrections(connection, "NOT c.applies")
         },
         table_outcomes={name: outcomes[name] for name in _OUTCOMES if name in outcomes},
         unfinished=connection.execute("SELECT 1 FROM pending").fetchone() is not None,

@@ -156,17 +156,9 @@ def test_a_paper_shows_its_mentions_entities_and_relations(client):
     assert len(texts(paper, "//dd/a")) == len(texts(paper, "//*[@aria-label='Relations']//a")) == 4
 
 
-def test_review_starts_with_the_least_certain_and_moves_on(client, db):
-    assert texts(page(client, "/review"), "//a[@class='score']")[:2] == ["0.931 ±0.002", "91.20"]
-    done = submit(client, result_path(db, 0.931) + "?review=1", action="confirm")
-    assert texts(page(client, done.location), "//h1") == ["Alder: 91.20 F1"]
-    left = page(client, "/review")
-    assert texts(left, "//h1") == [f"Review {len(left.xpath('//tbody/tr'))} results"]
-
-
 def test_a_correction_holds_only_the_edited_fields(client, db):
     path = result_path(db, 35.0)
-    form = page(client, path).xpath("//form[input[@value='change']]")[0]
+    form = page(client, path).get_element_by_id("correction")
     fields = dict(form.form_values())
     assert "No field was changed" in client.post(path, data=fields).text
     assert client.post(path, data=fields | {"value": "high"}).status_code == 400
@@ -177,8 +169,8 @@ def test_a_correction_holds_only_the_edited_fields(client, db):
 
 def test_an_odd_character_in_a_name_is_not_taken_for_an_edit(client, db):
     path = "/result/" + first(db, "select result_id from results where value = 1.5")
-    form = page(client, path).forms[-1]
-    client.post(path, data=dict(form.fields) | {"value": "2.5"})
+    form = page(client, path).get_element_by_id("correction")
+    client.post(path, data=dict(form.form_values()) | {"value": "2.5", "meant": "2.5"})
     assert json.loads(first(db, "select changes from corrections")) == {"value": 2.5}
 
 
@@ -293,7 +285,7 @@ def test_the_crop_outlines_the_cell_until_the_file_changes(run, examples, tmp_pa
     box = ImageChops.difference(red, blue).getbbox()  # all else is grey
     outlined = red.crop(box)
     assert outlined.height < outlined.width < image.width / 3
-    assert box[1] > image.height * 0.7  # the last row of an upright table
+    assert box[1] > image.height * 0.5  # the last row of an upright table, over its caption
     assert outlined.getextrema()[0] < 100  # there is ink inside the outline
 
     for replace in (lambda: shutil.copy(examples / "thistlenet.pdf", pdf), pdf.unlink):
@@ -343,6 +335,7 @@ def test_in_a_browser_from_search_to_correction(browser_page, example_db):
         tab.get_by_text("Correct it").click()
         tab.get_by_label("Value").fill("93.14")
         tab.get_by_role("button", name="Save the correction").click()
+        tab.get_by_role("button", name="Yes, save 93.14").click()
         assert "93.14" in tab.get_by_role("status").inner_text()
         tab.locator(".eyebrow a").click()
         tab.wait_for_url("**/board/*")

@@ -1,16 +1,18 @@
 """One result with what shows it to be true: its cell or sentence, and who else prints it."""
 
+import math
 import re
 from dataclasses import dataclass
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, NamedTuple
 
 from kgbuild.browse.boards import Board, get_board
-from kgbuild.browse.sql import Record, count, select, select_one
+from kgbuild.browse.sql import Record, select, select_one
 from kgbuild.browse.wording import data_text, score_text
+from kgbuild.numbers import is_printed
 
 if TYPE_CHECKING:
-    from kgbuild.document import Cell
+    from kgbuild.document import Cell, Table
 
 MOST_OTHERS = 20
 NEARBY_ROWS = 20  # of a long table, kept on each side of the marked row
@@ -105,6 +107,15 @@ def sources_text(result: Record) -> str:
     return "; ".join(f"{', '.join(fields)} from {source}" for source, fields in by_source.items())
 
 
+def misprint(result: Record, value: float) -> str | None:
+    """What to tell a user who gives a result a value that its evidence does not print."""
+    has_evidence = result["table_id"] or result["sentence"] or result["role"] == "imported"
+    if not has_evidence or not math.isfinite(value) or is_printed(value, result["printed"]):
+        return None
+    where = "cell" if result["table_id"] else "sentence" if result["sentence"] else "import"
+    return f"The {where} prints {result['printed']}, not {value:.12g}."
+
+
 def get_result(connection: Connection, result_id: str) -> Record | None:
     return select_one(connection, f"SELECT {RESULT_WITH_PAPER} WHERE r.result_id = ?", result_id)
 
@@ -137,42 +148,13 @@ def result_details(connection: Connection, result_id: str) -> ResultDetails | No
         _shown_table(connection, result),
         repeats,
         conflicts,
-        corrections_of(connection, result_id),
+        select(
+            connection,
+            "SELECT c.* FROM correction_matches m JOIN corrections c USING (correction_id)"
+            " WHERE m.result_id = ? ORDER BY correction_id",
+            result_id,
+        ),
     )
-
-
-def corrections_of(connection: Connection, result_id: str) -> list[Record]:
-    """The user's corrections to a result. They outlast a result that was rejected."""
-    return select(
-        connection,
-        "SELECT c.* FROM correction_matches m JOIN corrections c USING (correction_id)"
-        " WHERE m.result_id = ? ORDER BY correction_id",
-        result_id,
-    )
-
-
-_UNREVIEWED = "headline AND NOT corrected AND NOT confirmed"
-
-
-def review_list(connection: Connection, limit: int, offset: int = 0) -> list[Record]:
-    """The headline results that nobody has checked, the least certain first."""
-    return select(
-        connection,
-        f"SELECT {RESULT_WITH_PAPER} WHERE r.result_id IN (SELECT result_id FROM result_rows"
-        f" WHERE {_UNREVIEWED} ORDER BY confidence, result_id LIMIT ? OFFSET ?)"
-        " ORDER BY r.confidence, r.result_id",
-        limit,
-        offset,
-    )
-
-
-def review_count(connection: Connection) -> int:
-    # As a difference, both counts come from an index.
-    matched = "result_id IN (SELECT result_id FROM correction_matches)"
-    reviewed = count(
-        connection, f"result_rows WHERE {matched} AND +headline AND NOT ({_UNREVIEWED})"
-    )
-    return count(connection, "result_rows WHERE headline") - reviewed
 
 
 def _shown_table(connection: Connection, result: Record) -> ShownTable | None:
@@ -183,10 +165,15 @@ def _shown_table(connection: Connection, result: Record) -> ShownTable | None:
         return None
     tables = load_document(connection, result["paper_id"]).tables
     table = next((table for table in tables if table.table_id == result["table_id"]), None)
-    if table is None:
-        return None
-    grid, at = table.grid(), (result["row"], result["col"])
-    kept = [r for r in range(len(grid)) if r < HEADER_ROWS or abs(r - (at[0] or 0)) <= NEARBY_ROWS]
+    return shown_table(table, (result["row"], result["col"])) if table else None
+
+
+def shown_table(table: "Table", at: tuple[int, int] | None = None) -> ShownTable:
+    """All of it, or the rows around a cell to mark."""
+    grid = table.grid()
+    kept = [
+        r for r in range(len(grid)) if not at or r < HEADER_ROWS or abs(r - at[0]) <= NEARBY_ROWS
+    ]
     rows: dict[int, list[ShownCell]] = {row: [] for row in kept}
     covered: set[tuple[int, int]] = set()
     for index, row in enumerate(kept):

@@ -1,8 +1,8 @@
 """`kgbuild correct` and `kgbuild remove`."""
 
-import json
 import re
-from typing import Annotated, Any
+import sys
+from typing import Annotated, Any, cast
 
 import typer
 
@@ -11,6 +11,7 @@ from kgbuild.cli.output import print_message, print_rows
 from kgbuild.errors import KgbuildError
 from kgbuild.formats import Format, one_line
 from kgbuild.library import Graph
+from kgbuild.store import reading
 
 NoteOption = Annotated[str | None, typer.Option(metavar="TEXT", help="Why; kept with it.")]
 
@@ -18,10 +19,14 @@ NoteOption = Annotated[str | None, typer.Option(metavar="TEXT", help="Why; kept 
 def register(app: typer.Typer) -> None:
     epilog = examples(
         "kgbuild correct 3f9a1c20 --metric F1 --value 91.2",
-        "kgbuild correct 3f9a1c20 --reject",
+        "kgbuild correct 3f9a1c20 --scope column --reject",
+        "kgbuild correct 3f9a1c20 --scope table --dataset '$c0' --metric '$r1'",
+        "kgbuild correct --add 1603.01360 --table t2 --dataset CoNLL-2003",
         "kgbuild correct --add 1603.01360 --method LSTM-CRF --dataset CoNLL-2003 \\",
         "    --metric F1 --value 90.94",
         "kgbuild correct --same dataset:conlleng CoNLL-2003",
+        "kgbuild correct --join 5b1e0c77a2d94f03 c41d9e0b6f2a7358",
+        "kgbuild correct --direction CRPS lower",
         "kgbuild correct --list",
         "kgbuild correct --undo 3",
     )
@@ -52,9 +57,30 @@ def correct(
     headline: Annotated[bool | None, typer.Option(help="Whether it is a main result.")] = None,
     reject: Annotated[bool, typer.Option("--reject", help="It is no result at all.")] = False,
     confirm: Annotated[bool, typer.Option("--confirm", help="It is right as it is.")] = False,
+    scope: Annotated[
+        str | None,
+        _text(
+            "How far it reaches: cell (the default), row, column or table. Beyond a cell, '$c0'"
+            " as a name means each score's heading in column 0, and '$r1' that in row 1.",
+            "SCOPE",
+        ),
+    ] = None,
+    yes: Annotated[
+        bool, typer.Option("--yes", help="Save a value that the paper does not print.")
+    ] = False,
     add: Annotated[str | None, _text("Add a missed result to this paper.", "PAPER")] = None,
     cell: Annotated[
         str | None, _text("With --add: its cell, such as t2:4:1.", "TABLE:ROW:COL")
+    ] = None,
+    table: Annotated[
+        str | None, _text("With --add: read all of this table's numbers, such as t2.", "TABLE")
+    ] = None,
+    join: Annotated[
+        tuple[str, str] | None, _text("Put the first board's results on the second.", "ID ID")
+    ] = None,
+    direction: Annotated[
+        tuple[str, str] | None,
+        _text("A metric or a board's ID, and which is better: higher or lower.", "METRIC WAY"),
     ] = None,
     same: Annotated[
         tuple[str, str] | None, _text("Declare the first entity to be the second.", "NAME NAME")
@@ -65,7 +91,7 @@ def correct(
     db: DbOption = DEFAULT_DB,
     format: FormatOption = Format.table,
 ) -> None:
-    """Change, reject or add a result, or join two names.
+    """Change, reject or add results, up to a whole table at once, or join names or boards.
 
     A correction shows in every view and export, and outlasts re-ingests and better sources.
     """
@@ -88,25 +114,40 @@ def correct(
     }
     fields = {name: text for name, text in given.items() if text is not None}
     on_result = [reject, confirm, bool(fields) and add is None]
-    actions = [*on_result, add is not None, same is not None, list_, undo is not None]
-    if sum(actions) != 1 or any(on_result) != (result_id is not None) or (cell and add is None):
+    others = [add, same, join, direction, undo]
+    actions = [*on_result, list_, *(other is not None for other in others)]
+    if sum(actions) != 1 or any(on_result) != (result_id is not None):
         raise KgbuildError(
             "Give a RESULT_ID with fields to change, --reject or --confirm; or else one of"
-            " --add, --same, --list and --undo. See `kgbuild correct --help`."
+            " --add, --same, --join, --direction, --list and --undo. See `kgbuild correct --help`."
         )
-    graph = Graph(db)
+    if (add is None and (cell or table)) or (cell and table):
+        raise KgbuildError("--cell or --table goes with --add.")
+    if scope is not None and add is None and result_id is None:
+        raise KgbuildError("--scope goes with a RESULT_ID or with --add.")
+    graph, reach = Graph(db), cast(Any, ("table" if table else "cell") if scope is None else scope)
     if list_:
         _print_corrections(graph, format)
     elif undo is not None:
         _undo(graph, undo)
     elif same is not None:
-        _report(graph.same_entity(*same, note=note))
+        _report(graph, graph.same_entity(*same, note=note))
+    elif join is not None:
+        _report(graph, graph.join_boards(*join, note=note))
+    elif direction is not None:
+        if direction[1] not in ("higher", "lower"):
+            raise KgbuildError("--direction takes a metric, then higher or lower.")
+        _report(graph, graph.set_direction(direction[0], direction[1] == "higher", note=note))
     elif add is not None:
-        _report(graph.add_result(add, note=note, **fields, **_place(cell)))
+        place = {"table_id": table} if table else _place(cell)
+        _report(graph, graph.add_result(add, note=note, scope=reach, **fields, **place))
     elif fields:
-        _report(graph.correct(result_id or "", note=note, **fields))
+        if value is not None and reach == "cell" and not yes:
+            _ask_about_value(graph, result_id or "", value)
+        _report(graph, graph.correct(result_id or "", scope=reach, note=note, **fields))
     else:
-        _report((graph.reject if reject else graph.confirm)(result_id or "", note=note))
+        decide = graph.reject if reject else graph.confirm
+        _report(graph, decide(result_id or "", scope=reach, note=note))
 
 
 def remove(
@@ -119,7 +160,26 @@ def remove(
     print_message(one_line(f"Removed {paper}. To let it back in: kgbuild correct --undo {number}"))
 
 
-def _report(number: int) -> None:
+def _ask_about_value(graph: Graph, prefix: str, value: float) -> None:
+    """A script has nobody to ask, so it is only warned."""
+    from kgbuild.browse.evidence import get_result, misprint
+    from kgbuild.store.lookup import find_result_id
+
+    with reading(graph.path) as connection:
+        result = get_result(connection, find_result_id(connection, prefix.strip().lower()) or "")
+    if result and (doubt := misprint(result, value)):
+        if not sys.stdin.isatty():
+            print_message(one_line(f"Warning: {doubt}"))
+        elif not typer.confirm(one_line(f"{doubt} Save it all the same?"), err=True):
+            raise KgbuildError("Nothing was saved.")
+
+
+def _report(graph: Graph, number: int) -> None:
+    from kgbuild.browse.corrections import made_corrections
+
+    with reading(graph.path) as connection:
+        for made in made_corrections(connection, "correction_id = ?", number):
+            print_message(one_line(f"{made.text}."))
     print_message(f"Saved as correction {number}. To take it back: kgbuild correct --undo {number}")
 
 
@@ -138,40 +198,17 @@ def _place(cell: str | None) -> dict[str, Any]:
 
 
 def _print_corrections(graph: Graph, format: Format) -> None:
-    corrections = graph.corrections()
+    from kgbuild.browse.corrections import made_corrections
+
     if format == Format.table:
         columns = ["number", "action", "what", "applies", "note"]
-        rows = [
-            [
-                each["correction_id"],
-                each["action"],
-                _summary(each),
-                "yes" if each["applies"] else "no",
-                each["note"],
+        with reading(graph.path) as connection:
+            rows = [
+                [made.number, made.action, made.text, "yes" if made.applies else "no", made.note]
+                for made in made_corrections(connection)
             ]
-            for each in corrections
-        ]
     else:
         columns = ["correction_id", "action", "paper_id", "result_id", "applies"]
         columns += ["original", "changes", "note", "created_at"]
-        rows = [[each[column] for column in columns] for each in corrections]
+        rows = [[each[column] for column in columns] for each in graph.corrections()]
     print_rows(columns, rows, format)
-
-
-def _summary(correction: dict[str, Any]) -> str:
-    original, changes = json.loads(correction["original"]), json.loads(correction["changes"])
-    if correction["action"] == "same":
-        return f"{original['name']} is {changes['name']}"
-    if correction["action"] == "remove":
-        return f"{correction['paper_id']} {original['title'] or ''}"
-    result = changes if correction["action"] == "add" else original
-    names = [
-        str(result[field]) for field in ("method", "dataset", "metric", "value") if field in result
-    ]
-    edits = [
-        f"{field}: {original.get(field, 'none')} → {'none' if new is None else new}"
-        for field, new in changes.items()
-        if result is original
-    ]
-    result_id = correction["result_id"] or original["result_id"]
-    return "; ".join([f"{result_id[:8]} {', '.join(names)}", *edits])

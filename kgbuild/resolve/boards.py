@@ -9,24 +9,27 @@ from sqlite3 import Connection
 from typing import Literal
 
 from kgbuild.names.usual import usual, usual_dataset
+from kgbuild.resolve.board_corrections import Directions
 from kgbuild.resolve.conflicts import find_conflicts
 from kgbuild.resolve.doubts import weigh_doubts
 from kgbuild.resolve.entries import credit, merge_entries
 from kgbuild.resolve.keys import digest
 from kgbuild.resolve.linker import Linker
 from kgbuild.resolve.origins import find_origins
-from kgbuild.resolve.scales import higher_is_better, set_scaled
+from kgbuild.resolve.scales import higher_is_better
+from kgbuild.resolve.typed_values import scale_family
 from kgbuild.result import Split
 from kgbuild.store.boards import BoardChanges, load_family, resolved_fields
 from kgbuild.store.rows import Board, BoardRow, EntryRow, Member
 
 
 def plan_boards(connection: Connection, _: Linker, families: Sequence[str]) -> BoardChanges:
-    changes = BoardChanges()
+    changes, directions = BoardChanges(), Directions(connection)
     for family in families:
         members = load_family(connection, family)
         before = [(resolved_fields(member), member.doubtful) for member in members]
-        changes.add_boards(connection, family, _resolve_family(family, members) if members else [])
+        boards = _resolve_family(family, members, directions) if members else []
+        changes.add_boards(connection, family, boards)
         for member, (old, doubtful) in zip(members, before, strict=True):
             if resolved_fields(member) != old:
                 changes.add_member(member)
@@ -35,10 +38,12 @@ def plan_boards(connection: Connection, _: Linker, families: Sequence[str]) -> B
     return changes
 
 
-def _resolve_family(family: str, members: Sequence[Member]) -> list[Board]:
+def _resolve_family(family: str, members: Sequence[Member], directions: Directions) -> list[Board]:
     """Set each member's resolved fields, and return the boards."""
     higher = higher_is_better([member for member in members if not member.read_doubtful] or members)
-    set_scaled(members, higher is not False)
+    scale_family(members, higher is not False)
+    if (said := directions.of(family, members)) is not None:
+        higher = said
     weigh_doubts(members)
     origins = find_origins([member for member in members if not member.doubtful])
     boards: defaultdict[Split, list[Member]] = defaultdict(list)
@@ -103,9 +108,17 @@ def _board(
 
 
 def _task(members: Sequence[Member]) -> str | None:
-    """Each paper has one vote. A task needs a third of those cast."""
-    votes = Counter(task for _, task in {(m.paper_id, m.task_id) for m in members} if task)
-    task = min(votes, key=lambda task: (-votes[task], task), default=None)
+    """Each paper votes for the task of most of its results. A task needs a third of the votes.
+
+    One result that the user moved here, or to another task, does not take the board with it.
+    """
+    moved = [m for m in members if "correction" in (m.task_source, m.dataset_source)]
+    if len(moved) == 1 < len(members):
+        members = [member for member in members if member is not moved[0]]
+    uses = Counter((member.paper_id, member.task_id) for member in members if member.task_id)
+    chosen = dict(sorted(uses, key=lambda use: (uses[use], use[1])))  # a paper's last one stays
+    votes, results = Counter(chosen.values()), Counter(member.task_id for member in members)
+    task = min(votes, key=lambda task: (-votes[task], -results[task], task), default=None)
     return task if task and 3 * votes[task] >= votes.total() else None
 
 

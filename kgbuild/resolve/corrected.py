@@ -1,6 +1,6 @@
 """Applying the user's corrections to a paper's results, whichever source they are read from."""
 
-import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,20 +8,23 @@ from msgspec.structs import replace
 
 from kgbuild.document import Cell, Document
 from kgbuild.extraction import ENTITY_TYPES, EntityType
-from kgbuild.names.fold import tidy
+from kgbuild.legend import Place
+from kgbuild.names.subsets import usual_subset
+from kgbuild.numbers import is_printed
+from kgbuild.resolve.alignment import bare
 from kgbuild.resolve.keys import squash
 from kgbuild.resolve.naming import Naming
-from kgbuild.resolve.results import Identified
+from kgbuild.resolve.results import Identified, identify
+from kgbuild.resolve.scoped import Reach, names_of, place_of
 from kgbuild.result import Name, Reading, Result
 from kgbuild.results.conditions import phrases_in
 from kgbuild.store.corrections import Correction
+from kgbuild.store.records import Profile
 
 _READING_FIELDS = ("split", "setting", "params", "value", "spread", "role", "ablation")
 FIELDS = (*ENTITY_TYPES, "subset", *_READING_FIELDS, "headline")  # what the user may change
 
 _VOUCHED_FOR = ("dataset", "metric", "method", "subset", "split", "role", "ablation")
-_NUMBER = re.compile(r"\d*\.\d+|\d+")
-_YEAR = re.compile(r"\(?\b(?:19|20)\d\d[a-z]?\)?$")
 
 
 def original_of(item: Identified, others: Sequence[Identified]) -> dict[str, Any]:
@@ -35,6 +38,7 @@ def original_of(item: Identified, others: Sequence[Identified]) -> dict[str, Any
         "subset": result.subset,
         "headline": result.headline,
         **{field: getattr(reading, field) for field in (*_READING_FIELDS, *kept)},
+        "part": reading.part or None,
         "headers": [*reading.row_headers, *reading.column_headers],
         "beside": _beside(reading, [other.result.reading for other in others]),
     }
@@ -49,40 +53,87 @@ def _beside(reading: Reading, readings: Sequence[Reading]) -> list[float | None]
     return [None if other is reading else other.value for other in row]
 
 
-def apply_corrections(
-    results: Sequence[Identified],
-    corrections: Sequence[Correction],
-    document: Document,
-    naming: Naming,
-) -> tuple[list[Identified], list[tuple[int, str]]]:
-    """The results as the user would have them, and the result that each correction applies to."""
-    as_read = list(results)
-    current = {
-        item.result_id: Identified(item.result_id, naming.with_merges(item.result))
-        for item in results
-    }
-    matches = []
-    for correction in corrections:
+class Corrected:
+    """A paper's results as the user would have them. `source` gives IDs to added scores."""
+
+    def __init__(
+        self,
+        results: Sequence[Identified],
+        corrections: Sequence[Correction],
+        document: Document,
+        naming: Naming,
+        source: Profile | None = None,
+    ) -> None:
+        self.document, self._naming, self._source = document, naming, source
+        self.as_read = {item.result_id: item for item in results}  # or as they were added
+        self.added: set[str] = set()  # by the user; they go when that is undone
+        self._current = dict(self.as_read)
+        self.matches: list[tuple[int, str]] = []  # each correction with each result it applies to
+        for correction in corrections:
+            if "scope" in correction.original:
+                self._apply_to_table(correction)
+            else:
+                self._apply_to_one(correction)
+        self.results = [
+            item if item.confirmed else replace(item, result=naming.with_merges(item.result))
+            for item in self._current.values()
+        ]
+
+    def _apply_to_one(self, correction: Correction) -> None:
+        original = correction.original
         if correction.action == "add":
-            blank = Identified(correction.original["result_id"], _blank(correction, document))
-            as_read.append(blank)
-            current[blank.result_id] = blank
-        result_id = _find(correction.original, as_read)
-        if result_id is None and (lost := _no_longer_read(correction.original, document)):
-            as_read.append(lost)
-            result_id, current[lost.result_id] = lost.result_id, lost
-        if result_id is None:
-            continue
-        matches.append((correction.correction_id, result_id))
-        item = current.get(result_id)
+            blank = _changed(_blank(correction, self.document), correction.changes, self._naming)
+            self._add(Identified(original["result_id"], blank))
+        result_id = _find(original, self.as_read)
+        if result_id is None and (lost := _no_longer_read(original, self.document)):
+            result_id = self._add(lost)
+        if result_id is not None:
+            read = self.as_read[result_id].result
+            self._apply(
+                correction, result_id, _as_seen(read, correction, self._naming), correction.changes
+            )
+
+    def _apply_to_table(self, correction: Correction) -> None:
+        if (reach := Reach.of(correction, self.document)) is None:
+            return
+        ids: defaultdict[Place, list[str]] = defaultdict(list)
+        standing: dict[Place, Result] = {}
+        for result_id, item in self.as_read.items():
+            if item.result.reading.table_id == reach.table.table_id:
+                place = place_of(item.result.reading)
+                ids[place].append(result_id)
+                if result_id in self._current:
+                    standing[place] = self._current[result_id].result
+        for place, seen, changes in reach.targets(standing, ids.keys() - standing.keys()):
+            if not ids[place] and seen and self._source and (blank := reach.blank(place)):
+                named = _changed(blank, seen | changes, self._naming)
+                ids[place].append(self._add(identify([named], self._source)[0]))
+            for result_id in ids[place]:
+                read = self.as_read[result_id].result
+                now = names_of(read)
+                kept = {f: name for f, name in (seen or {}).items() if name != now[f]}
+                read = _changed(read, kept, self._naming) if kept else read
+                if result_id in self._current:
+                    self._apply(correction, result_id, read, changes)
+
+    def _add(self, item: Identified) -> str:
+        self.as_read[item.result_id] = self._current[item.result_id] = item
+        return item.result_id
+
+    def _apply(
+        self, correction: Correction, result_id: str, seen: Result, changes: Mapping[str, Any]
+    ) -> None:
+        self.matches.append((correction.correction_id, result_id))
+        if correction.action == "add":
+            self.added.add(result_id)
+        item = self._current.get(result_id)
         if item is None or correction.action == "reject":
-            current.pop(result_id, None)
-        else:
-            result = item.result if item.confirmed else _as_seen(item.result, correction, naming)
-            result = _changed(result, correction.changes, naming)
-            corrected = item.corrected or correction.action != "confirm"
-            current[result_id] = Identified(result_id, result, corrected, confirmed=True)
-    return list(current.values()), matches
+            self._current.pop(result_id, None)
+            return
+        result = item.result if item.confirmed else self._naming.with_merges(seen)
+        result = self._naming.joined(_changed(result, changes, self._naming))
+        corrected = item.corrected or correction.action != "confirm"
+        self._current[result_id] = Identified(result_id, result, corrected, confirmed=True)
 
 
 def _as_seen(result: Result, correction: Correction, naming: Naming) -> Result:
@@ -96,7 +147,7 @@ def _as_seen(result: Result, correction: Correction, naming: Naming) -> Result:
 
     def differs(field: str) -> bool:
         wordings = [
-            {_bare(str(side.get(f) or "")) for f in (field, f"{field}_text") if f in side}
+            {bare(str(side.get(f) or "")) for f in (field, f"{field}_text") if f in side}
             for side in (seen, now)
         ]
         return field in seen and wordings[0].isdisjoint(wordings[1])
@@ -108,11 +159,13 @@ def _as_seen(result: Result, correction: Correction, naming: Naming) -> Result:
 def _no_longer_read(original: Mapping[str, Any], document: Document) -> Identified | None:
     """A corrected result stays while its cell prints it, even if the model now passes it over."""
     place = tuple(map(original.get, ("table_id", "row", "col")))
-    for table_id, cell in cells_printing(document, original["value"]) if place[0] else ():
+    was_read = place[0] and not original.get("added")
+    for table_id, cell in cells_printing(document, original["value"]) if was_read else ():
         if (table_id, cell.row, cell.col) == place and cell.text == original.get("printed"):
             fields = {field: original[field] for field in _READING_FIELDS if field in original}
             reading = Reading(**fields, printed=cell.text, bold=cell.bold, box=cell.box)
             reading.table_id, reading.row, reading.col = table_id, cell.row, cell.col
+            reading.part = original.get("part", 0)
             result = Result(reading=reading, headline=original.get("headline", False))
             return Identified(original["result_id"], result)
     return None
@@ -142,13 +195,28 @@ def _changed(result: Result, changes: Mapping[str, Any], naming: Naming) -> Resu
     for type in (type for type in ENTITY_TYPES if type in changes):
         dataset = names.get("dataset", result.dataset)
         names[type] = naming.name(type, changes[type], dataset) if changes[type] else None
-    return naming.renamed(result, names)
+    dataset = names.get("dataset", result.dataset)
+    # The rest of its names must be those that a reading with these would have got.
+    if "dataset" in names and "metric" not in names:
+        metric = naming.metric_on(dataset, result)
+        names |= {"metric": metric} if metric != result.metric else {}
+    if changes.get("subset"):
+        result.subset = naming.subset(dataset, usual_subset(changes["subset"]) or changes["subset"])
+    elif result.subset and (
+        taken := {squash(changes.get(f)) for f in ("dataset", "metric")} - {""}
+    ):
+        # A heading that turns out to name one of these was no subset.
+        parts = [part for part in result.subset.split(", ") if squash(part) not in taken]
+        result.subset = ", ".join(parts) or None
+    result = naming.renamed(result, names)
+    return naming.relinked(result) if changes.keys() & {"subset", "split"} else result
 
 
-def _find(original: Mapping[str, Any], results: Sequence[Identified]) -> str | None:
+def _find(original: Mapping[str, Any], by_id: Mapping[str, Identified]) -> str | None:
     """The result with the same ID, or else the likeliest with the same number and wording."""
-    if any(item.result_id == original["result_id"] for item in results):
+    if original["result_id"] in by_id:
         return str(original["result_id"])
+    results = list(by_id.values())
     fits = [
         (likeness, item.result_id)
         for item in results
@@ -163,7 +231,7 @@ def _likeness(old: Mapping[str, Any], new: Mapping[str, Any]) -> tuple[bool, ...
 
     def agree(name: str) -> bool:
         return any(
-            _bare(old[field]) == _bare(new[field])
+            bare(old[field]) == bare(new[field])
             for field in (name, f"{name}_text")
             if field in old and field in new
         )
@@ -172,7 +240,7 @@ def _likeness(old: Mapping[str, Any], new: Mapping[str, Any]) -> tuple[bool, ...
         return name in old and name in new and not agree(name)
 
     # A table's headers are printed, while a dataset or metric may be a guess that a model revises.
-    headers = [set(map(_bare, reading.get("headers", ()))) - {""} for reading in (old, new)]
+    headers = [set(map(bare, reading.get("headers", ()))) - {""} for reading in (old, new)]
     same_headers = len(headers[0]) > 1 and headers[0] == headers[1]
     same_names = agree("method") and not any(map(differ, ("dataset", "metric", "subset", "split")))
     # Formats print citations and formulas differently, but a row's numbers alike.
@@ -188,11 +256,6 @@ def _likeness(old: Mapping[str, Any], new: Mapping[str, Any]) -> tuple[bool, ...
         *map(agree, ("method", "dataset", "metric")),
         *(old.get(field) == new.get(field) for field in details),
     )
-
-
-def _bare(wording: str) -> str:
-    """Without the citation, which LaTeX and PDF print differently."""
-    return squash(_YEAR.sub("", tidy(wording)) if "et al" in wording else tidy(wording))
 
 
 def _blank(correction: Correction, document: Document) -> Result:
@@ -217,5 +280,5 @@ def cells_printing(document: Document, value: float) -> list[tuple[str, Cell]]:
         (table.table_id, cell)
         for table in document.tables
         for cell in table.cells
-        if abs(value) in map(float, _NUMBER.findall(cell.text))
+        if is_printed(value, cell.text)
     ]

@@ -4,25 +4,29 @@ A correction is a record beside the paper's readings, which stay as they are: un
 the record. Those that make a record return its ID.
 """
 
-import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, get_args
+from typing import Any
 
+from msgspec import to_builtins
 from msgspec.structs import asdict
 
 from kgbuild.errors import KgbuildError
 from kgbuild.extraction import ENTITY_TYPES
-from kgbuild.resolve.corrected import FIELDS, cells_printing, original_of
+from kgbuild.resolve.board_corrections import Side, board_key, sides
+from kgbuild.resolve.corrected import Corrected, cells_printing, original_of
 from kgbuild.resolve.crew import Crew
+from kgbuild.resolve.fields import check_for_table, check_scope, checked
 from kgbuild.resolve.identity import best_first
 from kgbuild.resolve.keys import digest, title_key
 from kgbuild.resolve.linker import Linker
 from kgbuild.resolve.naming import Naming
 from kgbuild.resolve.papers import regroup, skip_removed
 from kgbuild.resolve.results import identify
+from kgbuild.resolve.scoped import keep, place_of
+from kgbuild.resolve.selection import Numbers, Scope, Selection
 from kgbuild.resolve.update import last_linker, settle
-from kgbuild.result import Name, Split
+from kgbuild.result import Name
 from kgbuild.store.copies import find_copies, load_copy, load_document
 from kgbuild.store.corrections import (
     Action,
@@ -30,6 +34,7 @@ from kgbuild.store.corrections import (
     corrections_of,
     delete_correction,
     find_correction,
+    put_matches,
 )
 from kgbuild.store.entities import papers_using
 from kgbuild.store.lookup import find_paper_id, find_result_id
@@ -37,39 +42,92 @@ from kgbuild.store.records import entity_id
 from kgbuild.store.rows import IMPORTED
 from kgbuild.store.writer import Store
 
-_CHOICES = {"split": get_args(Split), "role": ("own", "quoted", "reproduced")}
-_NUMBERS = ("value", "spread", "params")
-_FLAGS = ("ablation", "headline")
-_LONGEST_TEXT = 500
 
-
-def change(store: Store, result_id: str, note: str | None = None, **changes: Any) -> int:
+def change(
+    store: Store, result_id: str, note: str | None = None, scope: Scope = "cell", **changes: Any
+) -> int:
     """Change any of `FIELDS`. None, or an empty text, says that the paper does not state it."""
     if not changes:
         raise KgbuildError("Nothing to change: give a field, such as the metric or the value.")
-    return _correct(store, "change", result_id, _checked(changes), note)
+    return _correct(store, "change", result_id, scope, checked(changes), note)
 
 
-def reject(store: Store, result_id: str, note: str | None = None) -> int:
-    return _correct(store, "reject", result_id, {}, note)
+def reject(store: Store, result_id: str, note: str | None = None, scope: Scope = "cell") -> int:
+    return _correct(store, "reject", result_id, scope, {}, note)
 
 
-def confirm(store: Store, result_id: str, note: str | None = None) -> int:
-    return _correct(store, "confirm", result_id, {}, note)
+def confirm(store: Store, result_id: str, note: str | None = None, scope: Scope = "cell") -> int:
+    return _correct(store, "confirm", result_id, scope, {}, note)
 
 
 def _correct(
-    store: Store, action: Action, prefix: str, changes: Mapping[str, Any], note: str | None
+    store: Store,
+    action: Action,
+    prefix: str,
+    scope: Scope,
+    changes: Mapping[str, Any],
+    note: str | None,
 ) -> int:
-    with _correcting(store):
+    check_scope(scope)
+    with _correcting(store) as linker:
         result_id = find_result_id(store.connection, prefix.strip().lower())
         if result_id is None:
             raise KgbuildError(f"There is no result {prefix!r}. `kgbuild show PAPER` lists IDs.")
-        (paper_id,) = store.column("SELECT paper_id FROM results WHERE result_id = ?", result_id)
+        paper_id, table_id, *place = store.connection.execute(
+            'SELECT paper_id, table_id, "row", col, part FROM result_rows WHERE result_id = ?',
+            [result_id],
+        ).fetchone()
+        if scope != "cell":
+            if table_id is None:
+                raise KgbuildError(f"Result {prefix} is in no table, so it has no {scope}.")
+            selection = Selection.around(scope, *place)
+            return correct_table(store, action, paper_id, table_id, selection, changes, note)
         if paper_id is None:
             return _correct_imported(store, action, result_id, changes, note)
-        store.postpone("paper", [paper_id])
-        original = _original(store, paper_id, result_id)
+        store.postpone("results", [paper_id])
+        now = _corrected(store, linker, paper_id)
+        original = original_of(now.as_read[result_id], list(now.as_read.values()))
+        original |= {"added": True} if result_id in now.added else {}
+        return add_correction(store, action, paper_id, original, changes, note)
+
+
+def correct_table(
+    store: Store,
+    action: Action,
+    paper: str,
+    table_id: str,
+    selection: Selection,
+    changes: Mapping[str, Any],
+    note: str | None = None,
+) -> int:
+    """Correct the results in some rows or columns. To "add" is to read their other numbers."""
+    changes = checked(changes)
+    with _correcting(store) as linker:
+        paper_id = _paper_id(store, paper)
+        now = _corrected(store, linker, paper_id)
+        tables = {table.table_id: table for table in now.document.tables if table.cells}
+        if table_id not in tables:
+            raise KgbuildError(
+                f"That paper has no table {table_id!r}. It has: {', '.join(tables) or 'none'}."
+            )
+        check_for_table(changes, tables[table_id])
+        places = {
+            result_id: place_of(item.result.reading)
+            for result_id, item in now.as_read.items()
+            if item.result.reading.table_id == table_id
+        }
+        ids = [item.result_id for item in now.results if item.result_id in places]
+        if action != "add":
+            ids = [result_id for result_id in ids if selection.holds(*places[result_id])]
+            if not ids:
+                raise KgbuildError(f"That {selection.scope} has no results to {action}.")
+        elif Numbers(tables[table_id]).scores(selection).keys() <= set(places.values()):
+            raise KgbuildError(
+                f"That {selection.scope} has no number to add: each is a result, or was rejected."
+            )
+        seen = [now.as_read[result_id].result for result_id in ids if result_id not in now.added]
+        store.postpone("results", [paper_id])
+        original = keep(tables[table_id], now.document, selection, seen)
         return add_correction(store, action, paper_id, original, changes, note)
 
 
@@ -82,25 +140,18 @@ def _correct_imported(
     ).fetchone()
     if "role" in changes:
         raise KgbuildError("An imported result keeps its role.")
-    store.postpone("paper", [IMPORTED])
+    store.postpone("results", [IMPORTED])
     return add_correction(
         store, action, IMPORTED, dict(zip(fields, row, strict=True)), changes, note
     )
 
 
-def _original(store: Store, paper_id: str, result_id: str) -> dict[str, Any]:
-    """The result as it was read, or as the user added it, whatever corrections it has had."""
+def _corrected(store: Store, linker: Linker, paper_id: str) -> Corrected:
     best = best_first(find_copies(store, "paper_id", paper_id))[0]
-    linked = load_copy(store.connection, best.source_path).linked
-    results = identify(linked.results if linked else [], best.profile)
-    for item in results:
-        if item.result_id == result_id:
-            return original_of(item, results)
-    return next(
-        {**earlier.changes, "result_id": result_id} if earlier.action == "add" else earlier.original
-        for earlier in corrections_of(store, paper_id)
-        if earlier.original.get("result_id") == result_id
-    )
+    paper = load_copy(store.connection, best.source_path)
+    results = identify(paper.linked.results if paper.linked else [], best.profile)
+    earlier = corrections_of(store, paper_id)
+    return Corrected(results, earlier, paper.document, Naming(store, linker), best.profile)
 
 
 def add(
@@ -110,10 +161,25 @@ def add(
     table_id: str | None = None,
     row: int | None = None,
     col: int | None = None,
+    scope: Scope = "cell",
     **fields: Any,
 ) -> int:
-    """Add a result that was missed. Its evidence is the given cell, or the only one that fits."""
-    fields = _checked(fields)
+    """Add a result that was missed. Its evidence is the given cell, or the only one that fits.
+
+    With a wider scope, add all the numbers there that are not yet results.
+    """
+    check_scope(scope)
+    if scope != "cell":
+        if table_id is None or {"row": row, "column": col}.get(scope, 0) is None:
+            raise KgbuildError(f"Say which {scope} to add, by its place in the `cells` view.")
+        has_results = "SELECT 1 FROM result_rows WHERE paper_id = ? AND table_id = ? LIMIT 1"
+        if not (
+            fields.get("dataset") or store.column(has_results, _paper_id(store, paper), table_id)
+        ):
+            raise KgbuildError("A table that gave no results needs its dataset.")
+        selection = Selection.around(scope, row or 0, col or 0)
+        return correct_table(store, "add", paper, table_id, selection, fields, note)
+    fields = checked(fields)
     if missing := [
         key for key in ("method", "dataset", "metric", "value") if fields.get(key) is None
     ]:
@@ -131,9 +197,9 @@ def add(
                 raise KgbuildError(f"That cell does not print {fields['value']:g}; {found} does.")
         result_id = digest(paper_id, sorted(fields.items()), table_id, row, col)
         for earlier in corrections_of(store, paper_id):
-            if earlier.action == "add" and earlier.original["result_id"] == result_id:
+            if earlier.action == "add" and earlier.original.get("result_id") == result_id:
                 raise KgbuildError(f"Correction {earlier.correction_id} already added this result.")
-        store.postpone("paper", [paper_id])
+        store.postpone("results", [paper_id])
         return add_correction(
             store, "add", paper_id, {"result_id": result_id, **place}, fields, note
         )
@@ -157,9 +223,57 @@ def same(store: Store, entity: str, as_entity: str, note: str | None = None) -> 
         source, target = pairs[0]
         if source.key == target.key:
             raise KgbuildError(f"{entity!r} and {as_entity!r} are already one entity.")
-        store.postpone("paper", papers_using(store, entity_id(source)))
+        _postpone_users(store, naming, source)
         original = {"entity_id": entity_id(source), "name": source.name}
         return add_correction(store, "same", None, original, asdict(target), note)
+
+
+def _postpone_users(store: Store, naming: Naming, name: Name) -> None:
+    """A paper whose board was joined to another no longer shows the names that it used."""
+    store.postpone("paper", papers_using(store, entity_id(name)))
+    for side in set(naming.joins.values()):
+        _postpone_papers_on(store, side)
+
+
+def _postpone_papers_on(store: Store, side: Side) -> None:
+    papers = "SELECT DISTINCT coalesce(paper_id, ?) FROM result_rows WHERE family = ?"
+    store.postpone("results", store.column(papers, IMPORTED, board_key(side)[0]))
+
+
+def join(store: Store, board_id: str, into: str, note: str | None = None) -> int:
+    """Put the results of one board on another, now and in later papers."""
+    with _correcting(store):
+        source, target = (Side.of_board(store, id_.strip()) for id_ in (board_id, into))
+        if board_key(source) == board_key(target):
+            raise KgbuildError("Those are already one board.")
+        _postpone_papers_on(store, source)
+        return add_correction(store, "same", None, to_builtins(source), to_builtins(target), note)
+
+
+def direct(store: Store, metric: str, higher_is_better: bool, note: str | None = None) -> int:
+    """Say which way a metric points: on all its boards, or on the one whose ID is given."""
+    if not isinstance(higher_is_better, bool):
+        raise KgbuildError("The direction must be true or false: whether higher is better.")
+    with _correcting(store) as linker:
+        if families := store.column("SELECT family FROM boards WHERE board_id = ?", metric):
+            original = {"family": families[0], "name": Side.of_board(store, metric).name}
+        else:
+            named = _entities_called(store, Naming(store, linker), metric)
+            name = next((name for name in named if name.type == "metric"), None)
+            if name is None:
+                raise KgbuildError(f"There is no metric or board {metric!r}. Try `kgbuild search`.")
+            original = {"entity_id": entity_id(name), "name": name.name}
+        _postpone_directed(store, original)
+        changes = {"higher_is_better": higher_is_better}
+        correction_id = add_correction(store, "change", None, original, changes, note)
+        # It is of no one result or paper, and always applies.
+        put_matches(store, "boards", [(correction_id, "")])
+        return correction_id
+
+
+def _postpone_directed(store: Store, original: Mapping[str, Any]) -> None:
+    families = "SELECT family FROM boards WHERE family = ? OR metric_id = ?"
+    store.postpone("family", store.column(families, *map(original.get, ("family", "entity_id"))))
 
 
 def _entities_called(store: Store, naming: Naming, wording: str) -> list[Name]:
@@ -197,14 +311,19 @@ def undo(store: Store, correction_id: int) -> Action:
             raise KgbuildError(
                 f"There is no correction {correction_id}. See `kgbuild correct --list`."
             )
-        if correction.action == "same":
-            merged = Naming(store, linker).merged(Name(**correction.changes))
-            store.postpone("paper", papers_using(store, entity_id(merged)))
-        elif correction.paper_id is not None:
+        naming = Naming(store, linker)
+        if correction.joins_boards:
+            target = naming.merged_side(sides(correction)[1])
+            _postpone_papers_on(store, naming.joins.get(board_key(target), target))
+        elif correction.action == "same":
+            _postpone_users(store, naming, naming.merged(Name(**correction.changes)))
+        elif correction.paper_id is None:
+            _postpone_directed(store, correction.original)
+        else:
             now = store.column(
                 "SELECT paper_id FROM corrections WHERE correction_id = ?", correction_id
             )
-            store.postpone("paper", now)
+            store.postpone("results", now)
         delete_correction(store, correction_id)
         return correction.action
 
@@ -229,31 +348,3 @@ def _paper_id(store: Store, name: str) -> str:
     if not namesakes:
         raise KgbuildError(f"There is no paper {name!r}. Give its ID, DOI, file or whole title.")
     return namesakes.pop()
-
-
-def _checked(changes: Mapping[str, Any]) -> dict[str, Any]:
-    return {field: _checked_value(field, value) for field, value in changes.items()}
-
-
-def _checked_value(field: str, value: Any) -> Any:
-    if field not in FIELDS:
-        raise KgbuildError(f"A result has no {field!r} to correct. It has: {', '.join(FIELDS)}.")
-    if isinstance(value, str):
-        value = " ".join(value.split()) or None
-    if value is None and field not in ("value", "role", *_FLAGS):
-        return None
-    if field in _FLAGS:
-        if value not in (True, False):
-            raise KgbuildError(f"The {field} flag must be true or false.")
-        return bool(value)
-    if field in _NUMBERS:
-        if not isinstance(value, int | float) or not math.isfinite(value):
-            raise KgbuildError(f"The {field} must be a number.")
-        if value < 0 and field != "value":
-            raise KgbuildError(f"The {field} cannot be negative.")
-        return float(value)
-    if field in _CHOICES and value not in _CHOICES[field]:
-        raise KgbuildError(f"The {field} must be one of: {', '.join(_CHOICES[field])}.")
-    if not isinstance(value, str) or len(value) > _LONGEST_TEXT or not value.isprintable():
-        raise KgbuildError(f"The {field} must be plain text of up to {_LONGEST_TEXT} characters.")
-    return value

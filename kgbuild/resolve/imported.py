@@ -5,7 +5,7 @@ from kgbuild.link.boards import board_names
 from kgbuild.link.direction import higher_is_better
 from kgbuild.names.text import join
 from kgbuild.resolve.citations import reference_row, with_cited_papers
-from kgbuild.resolve.corrected import apply_corrections
+from kgbuild.resolve.corrected import Corrected
 from kgbuild.resolve.entities import Uses
 from kgbuild.resolve.keys import digest
 from kgbuild.resolve.linker import Linker
@@ -27,8 +27,9 @@ def publish_imported(store: Store, linker: Linker) -> None:
     for scores in score_batches(store):
         results = [Identified(id_, _result(score, linker)) for id_, score in scores.items()]
         own = [each for each in corrections if each.original["result_id"] in scores]
-        results, matches = apply_corrections(results, own, Document(), naming)
-        put_matches(store, IMPORTED, matches)
+        corrected = Corrected(results, own, Document(), naming)
+        results = corrected.results
+        put_matches(store, IMPORTED, corrected.matches)
         references = {reference.key: reference for reference in map(_reference, scores.values())}
         uses = Uses(IMPORTED)
         uses.add_results(item.result for item in results)

@@ -6,13 +6,14 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from kgbuild.resolve.citations import with_cited_papers
-from kgbuild.resolve.corrected import apply_corrections
+from kgbuild.resolve.corrected import Corrected
 from kgbuild.resolve.identity import best_first
 from kgbuild.resolve.linker import Linker
 from kgbuild.resolve.naming import Naming
 from kgbuild.resolve.prepare import paper_rows
 from kgbuild.resolve.results import identify
-from kgbuild.store.copies import find_copies, load_copy
+from kgbuild.store.amending import amend_results
+from kgbuild.store.copies import chosen_copy, find_copies, load_copy
 from kgbuild.store.corrections import corrections_of, put_matches
 from kgbuild.store.papers import delete_paper, put_paper
 from kgbuild.store.records import Copy
@@ -29,6 +30,13 @@ def republish(store: Store, linker: Linker, paper_id: str, rows: PaperRows | Non
         publish(store, linker, paper_id, best_first(copies), rows)
 
 
+def amend(store: Store, linker: Linker, paper_id: str) -> None:
+    """`republish`, but faster, where only the corrections to its results changed."""
+    if copy := chosen_copy(store.connection, paper_id):
+        store.delete("correction_matches", "paper_id", paper_id)
+        amend_results(store, _corrected_rows(store, linker, paper_id, copy))
+
+
 def publish(
     store: Store,
     linker: Linker,
@@ -40,18 +48,24 @@ def publish(
 
     `copies` has the best first. `rows` were prepared from that one, and are used if they hold.
     """
-    naming, corrections = Naming(store, linker), corrections_of(store, paper_id)
-    if rows is None or rows.paper_id != paper_id or corrections or naming.has_merges:
-        paper = load_copy(store.connection, copies[0].source_path)
-        linked = paper.linked or linker.link(paper.document, paper.extraction)
-        results = identify(linked.results, copies[0].profile)
-        results, matches = apply_corrections(results, corrections, paper.document, naming)
-        put_matches(store, paper_id, matches)
-        names = [naming.merged(name) for name in linked.names]
-        rows = paper_rows(paper_id, paper, results, names, linked.version)
+    is_corrected = corrections_of(store, paper_id) or Naming(store, linker).has_merges
+    if rows is None or rows.paper_id != paper_id or is_corrected:
+        rows = _corrected_rows(store, linker, paper_id, copies[0])
     rows = replace(rows, references=with_cited_papers(store, rows.references))
     authors = _first(copy.profile.authors for copy in copies) or ()
     put_paper(store, _paper_row(paper_id, copies, authors, rows.link_version), authors, rows)
+
+
+def _corrected_rows(store: Store, linker: Linker, paper_id: str, copy: Copy) -> PaperRows:
+    """It also records which results each correction applies to."""
+    naming, corrections = Naming(store, linker), corrections_of(store, paper_id)
+    paper = load_copy(store.connection, copy.source_path)
+    linked = paper.linked or linker.link(paper.document, paper.extraction)
+    results = identify(linked.results, copy.profile)
+    corrected = Corrected(results, corrections, paper.document, naming, copy.profile)
+    put_matches(store, paper_id, corrected.matches)
+    names = [naming.merged(name) for name in linked.names]
+    return paper_rows(paper_id, paper, corrected.results, names, linked.version)
 
 
 def _paper_row(

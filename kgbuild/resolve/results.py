@@ -106,7 +106,7 @@ def _row(item: Identified, paper_id: str | None) -> ResultRow:
         split_source=_source("split", split, reading),
         metric_source=_source("metric", metric, reading),
         method_source=_source("method", method, reading),
-        family=_family(dataset_id, result.subset, metric_id, result.higher_is_better is False),
+        family=family_of(dataset_id, result.subset, metric_id, result.higher_is_better is False),
         split=split,
         scaled=reading.value,
         confidence=result.confidence,
@@ -120,7 +120,9 @@ def _source(field: str, value: object, reading: Reading) -> str | None:
 
 
 @lru_cache(maxsize=1 << 12)
-def _family(dataset: str | None, subset: str | None, metric: str | None, lower: bool) -> str | None:
+def family_of(
+    dataset: str | None, subset: str | None, metric: str | None, lower: bool
+) -> str | None:
     """The split is left out, since a quote may take it from its origin.
 
     Scores of no stated metric rank together only if they point the same way.

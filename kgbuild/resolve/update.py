@@ -13,7 +13,7 @@ from kgbuild.resolve.crew import Crew, Plan
 from kgbuild.resolve.entities import plan_entities
 from kgbuild.resolve.imported import publish_imported
 from kgbuild.resolve.linker import Linker
-from kgbuild.resolve.publish import republish
+from kgbuild.resolve.publish import amend, republish
 from kgbuild.resolve.relink import plan_links, save_links
 from kgbuild.store.boards import pending_family_size, save_boards
 from kgbuild.store.entities import postpone_entities_of, replace_ito_edges, save_entities
@@ -73,12 +73,12 @@ def settle(crew: Crew, progress: Progress = quiet) -> None:
     """Do the postponed work. Papers come first, since they postpone families and entities."""
     store, linker = crew.store, crew.linker
 
-    def redo_papers(paper_ids: list[str]) -> None:
+    def redo_papers(redo: Callable[[Store, Linker, str], None], paper_ids: list[str]) -> None:
         for paper_id in paper_ids:
             if paper_id == IMPORTED:
                 publish_imported(store, linker)
             else:
-                republish(store, linker, paper_id)
+                redo(store, linker, paper_id)
 
     def work_off(kind: Pending, batch: int, redo: Callable[[list[str]], None]) -> None:
         done = 0
@@ -97,7 +97,8 @@ def settle(crew: Crew, progress: Progress = quiet) -> None:
 
         work_off(kind, share * _SHARES_A_TRANSACTION, redo)
 
-    work_off("paper", 10, redo_papers)
+    work_off("paper", 10, partial(redo_papers, republish))
+    work_off("results", 10, partial(redo_papers, amend))
     families_a_share = ceil(_RESULTS_A_SHARE / pending_family_size(store))
     share_out("family", families_a_share, plan_boards, save_boards)
     work_off("uses", 1000, partial(postpone_entities_of, store))

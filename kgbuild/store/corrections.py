@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
+from sqlite3 import Connection
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -20,6 +21,10 @@ class Correction(Struct):
     paper_id: str | None
     original: dict[str, Any]
     changes: dict[str, Any]
+
+    @property
+    def joins_boards(self) -> bool:
+        return self.action == "same" and "entity_id" not in self.original
 
 
 def add_correction(
@@ -55,24 +60,31 @@ def delete_correction(store: Store, correction_id: int) -> None:
 
 
 def find_correction(store: Store, correction_id: int) -> Correction | None:
-    return next(iter(_select(store, "correction_id = ?", correction_id)), None)
+    return next(iter(_select(store.connection, "correction_id = ?", correction_id)), None)
 
 
 def corrections_of(store: Store, paper_id: str) -> list[Correction]:
     """The corrections to a paper's results, under any of its IDs, oldest first."""
     aliases = "SELECT alias FROM paper_aliases WHERE paper_id = ?1"
     return _select(
-        store, f"paper_id IN ({aliases} UNION SELECT ?1) AND action != 'remove'", paper_id
+        store.connection,
+        f"paper_id IN ({aliases} UNION SELECT ?1) AND action != 'remove'",
+        paper_id,
     )
 
 
 def merges(store: Store) -> list[Correction]:
-    """The declarations that two entities are one, oldest first."""
-    return _select(store, "action = ?", "same")
+    """The declarations that two entities or two boards are one, oldest first."""
+    return _select(store.connection, "action = ?", "same")
 
 
-def _select(store: Store, condition: str, value: object) -> list[Correction]:
-    rows = store.connection.execute(
+def directions(connection: Connection) -> list[Correction]:
+    """The changes to which way a metric points, oldest first. They are of no paper."""
+    return _select(connection, "paper_id IS NULL AND +action = ?", "change")
+
+
+def _select(connection: Connection, condition: str, value: object) -> list[Correction]:
+    rows = connection.execute(
         "SELECT correction_id, action, paper_id, original, changes FROM correction_rows"
         f" WHERE {condition} ORDER BY correction_id",
         [value],

@@ -169,6 +169,8 @@ class Member(Struct, gc=False):
     table_id: str | None
     higher_is_better: bool | None
     corrected: bool
+    task_source: str | None
+    dataset_source: str | None
     # Of the paper that prints it:
     title: str | None
     authors: str | None

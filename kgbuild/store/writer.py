@@ -22,7 +22,8 @@ from kgbuild.store.connection import (
 )
 
 Changed = Literal["paper", "board", "entity", "ito"]
-Pending = Literal["paper", "family", "uses", "entity"]  # "uses": all the entities of a paper
+# "results": only those of a paper. "uses": all the entities of a paper.
+Pending = Literal["paper", "results", "family", "uses", "entity"]
 
 # SQLite cannot be interrupted while it waits for a lock, so it waits in slices and Ctrl-C works.
 _WAIT_SLICE_MS = 200

@@ -1,6 +1,5 @@
 """The Flask application."""
 
-import json
 import mimetypes
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from kgbuild.browse.entries import ROLES
 from kgbuild.browse.methods import method_key
 from kgbuild.errors import KgbuildError
 from kgbuild.formats import as_text, is_number
-from kgbuild.web import boards, compare, filter_form, guard, pages, query, results
+from kgbuild.web import boards, compare, filter_form, guard, pages, query, results, review, tables
 from kgbuild.web.requests import db_option, link_with
 
 MOST_REQUEST_BYTES = 4_000_000
@@ -37,7 +36,6 @@ def create_app(db: Path, timeout: float) -> Flask:
     app.jinja_env.filters.update(
         benchmarks=by_benchmark,
         counted=wording.counted,
-        from_json=json.loads,
         place=evidence.place,
         sources=evidence.sources_text,
         result_data=evidence.result_data,
@@ -47,7 +45,7 @@ def create_app(db: Path, timeout: float) -> Flask:
         value=evidence.value_text,
     )
     guard.protect(app)
-    for module in (pages, boards, compare, results, query):
+    for module in (pages, boards, compare, results, tables, review, query):
         app.register_blueprint(module.blueprint)
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(KgbuildError, lambda error: _error(400, "Cannot do that", error))

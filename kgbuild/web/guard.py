@@ -3,6 +3,7 @@
 import secrets
 
 from flask import Flask, Response, abort, request
+from werkzeug.exceptions import Forbidden
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -14,6 +15,12 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 QUERY_BLUEPRINT = "query"  # its routes only read, whatever the HTTP method
+
+
+class StaleForm(Forbidden):
+    """From this site, but without its token: the form was served before a restart."""
+
+    description = "A change must come from this server's own page. Reload it and retry."
 
 
 def protect(app: Flask) -> None:
@@ -32,8 +39,10 @@ def protect(app: Flask) -> None:
                 abort(403, "Another site may not run queries here. Open this address yourself.")
         elif request.method == "POST":
             sent = request.form.get("token", "").encode()
-            if foreign or not secrets.compare_digest(sent, token.encode()):
-                abort(403, "A change must come from this server's own page. Reload it and retry.")
+            if foreign:
+                abort(403, StaleForm.description)
+            if not secrets.compare_digest(sent, token.encode()):
+                raise StaleForm
 
     @app.after_request
     def add_headers(response: Response) -> Response:

@@ -1,122 +1,102 @@
-"""A result beside its evidence, corrections to it, and the review list."""
+"""A result beside its evidence, and corrections to it."""
 
-from typing import Any
+from typing import Any, cast
 
-from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
+from flask import Blueprint, Response, render_template, request, url_for
 from werkzeug import Response as AnyResponse
 
 from kgbuild.browse import evidence
-from kgbuild.browse.entries import ROLES, SPLITS
+from kgbuild.browse.corrections import corrections_of
+from kgbuild.browse.legends import suggestions
 from kgbuild.browse.sql import Record
-from kgbuild.browse.wording import parse_size, score_text, size_text
 from kgbuild.errors import KgbuildError
-from kgbuild.formats import one_line
 from kgbuild.resolve import corrections
 from kgbuild.store import Store
-from kgbuild.web import crop
-from kgbuild.web.requests import Page, database, found, graph, number
+from kgbuild.web import crop, forms
+from kgbuild.web.guard import StaleForm
+from kgbuild.web.requests import found, graph
 
 blueprint = Blueprint("results", __name__)
 
-_TEXT_FIELDS = ("method", "task", "dataset", "subset", "split", "metric", "setting", "role")
-_FLAGS = ("headline", "ablation")
+
+class _Question(KgbuildError):
+    """The form is sound, but may not be meant."""
 
 
 @blueprint.get("/result/<result_id>")
-def result(result_id: str, error: str | None = None) -> str:
+def result(result_id: str, error: str | None = None, question: str | None = None) -> str:
     with graph() as connection:
         details = evidence.result_details(connection, result_id)
+        made = corrections_of(connection, result_id)
         if details is None:
-            made = found(evidence.corrections_of(connection, result_id) or None, "result")
-            return render_template("rejected.html", result_id=result_id, corrections=made)
+            return render_template("rejected.html", made=found(made or None, "result"), error=error)
+        names = suggestions(connection, details.result["paper_id"])
     return render_template(
         "result.html",
         details=details,
-        region=crop.region(details),
-        form=_as_form(details.result) | (request.form.to_dict() if error else {}),
+        made=made,
+        region=crop.region(crop.of_result(details)),
+        form={"scope": "cell"} | forms.filled(_shown(details.result)),
+        names=names,
         error=error,
-        roles=[role for role in ROLES if (role == "imported") == (not details.result["paper_id"])],
-        splits=SPLITS,
+        question=question,
     )
 
 
-@blueprint.get("/result/<result_id>/crop.png")
-def result_crop(result_id: str) -> Response:
+@blueprint.get("/result/<result_id>/<any(crop, page):part>.png")
+def picture(result_id: str, part: str) -> Response:
     with graph() as connection:
         details = found(evidence.result_details(connection, result_id), "result")
-    return Response(found(crop.render(details), "picture"), mimetype="image/png")
+    image = crop.render(crop.of_result(details), whole_page=part == "page")
+    return Response(found(image, "picture"), mimetype="image/png")
 
 
 @blueprint.post("/result/<result_id>")
 def correct(result_id: str) -> AnyResponse | tuple[str, int]:
-    with graph() as connection:
-        current = evidence.get_result(connection, result_id)
-        made = [each["correction_id"] for each in evidence.corrections_of(connection, result_id)]
-    undone = request.form.get("undo", 0, int)
-    action = request.form.get("action")
-    note = request.form.get("note", "").strip() or None
     try:
-        with Store(database()) as store:
-            if undone in made:
-                corrections.undo(store, undone)
-            elif action == "change":
-                changes = _changes(found(current, "result"))
-                corrections.change(store, result_id, note=note, **changes)
-            elif action == "reject":
-                corrections.reject(store, result_id, note=note)
-            elif action == "confirm":
-                corrections.confirm(store, result_id)
-            else:
-                abort(400, "The page is out of date. Reload it and retry.")
+        return forms.once(lambda store: _save(store, result_id))
+    except _Question as question:
+        return result(result_id, question=str(question)), 200
     except KgbuildError as error:
-        if current is None:
-            raise
         return result(result_id, str(error)), 400
-    if request.args.get("review") and not undone:
-        return redirect(url_for(".next_in_review"), 303)
-    return redirect(url_for(".result", result_id=result_id), 303)
 
 
-@blueprint.get("/review")
-def review() -> str:
-    page = Page.asked()
-    with graph() as connection:
-        return render_template(
-            "review.html",
-            results=evidence.review_list(connection, page.size, page.offset),
-            total=evidence.review_count(connection),
-            page=page,
-        )
+@blueprint.errorhandler(StaleForm)
+def _send_again(_: StaleForm) -> tuple[str, int]:
+    return result((request.view_args or {})["result_id"], forms.RESTARTED), 403
 
 
-@blueprint.get("/review/next")
-def next_in_review() -> AnyResponse:
-    with graph() as connection:
-        for first in evidence.review_list(connection, 1):
-            return redirect(url_for(".result", result_id=first["result_id"], review=1))
-    return redirect(url_for(".review"))
-
-
-def _as_form(result: Record) -> dict[str, str]:
-    # As the browser will send them back, or an odd character would pass for an edit.
-    form = {name: one_line(result[name]) for name in _TEXT_FIELDS}
-    for name in ("value", "spread"):
-        form[name] = "" if result[name] is None else score_text(result[name], result["printed"])
-    form |= {name: "yes" if result[name] else "no" for name in _FLAGS}
-    return form | {"params": size_text(result["params"]), "note": ""}
-
-
-def _changes(result: Record) -> dict[str, Any]:
-    """The fields that the user edited, and no others: the rest may still improve on a re-ingest."""
-    form = request.form
-    values: dict[str, Any] = {name: form.get(name, "").strip() or None for name in _TEXT_FIELDS}
-    values |= {name: number(form, name) for name in ("value", "spread")}
-    values |= {name: form.get(name) == "yes" for name in _FLAGS}
-    values["params"] = parse_size(form.get("params"))
-    shown = _as_form(result)
-    edited = [name for name in values if form.get(name, shown[name]).strip() != shown[name].strip()]
-    if not edited:
+def _save(store: Store, result_id: str) -> str:
+    here = url_for(".result", result_id=result_id)
+    if "undo" in request.form:
+        forms.undo(store)
+        is_left = evidence.get_result(store.connection, result_id)
+        # An addition that is undone leaves no page behind.
+        gone = not (is_left or corrections_of(store.connection, result_id))
+        return url_for("review.all_corrections", undone=1) if gone else here
+    action, scope = request.form.get("action"), cast(Any, request.form.get("scope", "cell"))
+    if (current := evidence.get_result(store.connection, result_id)) is None:
+        raise KgbuildError("Nothing was saved, as this result has been rejected meanwhile.")
+    if action == "reject":
+        corrections.reject(store, result_id, forms.note(), scope)
+    elif changes := forms.edits(_shown(current)):  # to confirm an edit is to save it
+        if "value" in changes and scope == "cell":
+            _check_value(current, changes["value"])
+        corrections.change(store, result_id, forms.note(), scope, **changes)
+    elif action == "confirm":
+        corrections.confirm(store, result_id, forms.note(), scope)
+    else:
         raise KgbuildError("No field was changed. If the result is right, confirm it.")
-    if "value" in edited and values["value"] is None:
+    return here
+
+
+def _check_value(result: Record, value: float | None) -> None:
+    if value is None:
         raise KgbuildError("A result needs a value. If this is not a result, reject it.")
-    return {name: values[name] for name in edited}
+    meant = request.form.get("meant") == request.form["value"]
+    if not meant and (doubt := evidence.misprint(result, value)):
+        raise _Question(doubt)
+
+
+def _shown(result: Record) -> dict[str, str]:
+    return {name: forms.field_text(result, name) for name in forms.FIELDS}

@@ -33,3 +33,7 @@ function closeMenus(except) {
 }
 document.addEventListener("click", (event) => closeMenus(event.target));
 document.addEventListener("keydown", (event) => event.key === "Escape" && closeMenus(null));
+
+// After a click on a table's heading, typing replaces its name.
+const named = document.querySelector(".mender input[autofocus]");
+named?.setSelectionRange(0, named.value.length);
