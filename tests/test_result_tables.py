@@ -384,3 +384,41 @@ def test_a_power_of_ten_is_no_part_of_the_metric(read, power, subset):
     assert column(readings, "dataset_text", "metric_text", "subset", "value") == [
         ("ShapeNet", "Chamfer Distance", subset, value) for value in (7.4, 6.1)
     ]
+
+
+def test_a_row_of_gains_is_no_result(read):
+    rows = "Model|AUC", "Fern|80.1", "Ours|82.5", r"Gain of Quillnet [\%]|3.0"
+    assert column(read(table("Results on Criteo.", *rows)), "value") == [80.1, 82.5]
+
+
+def test_names_that_the_caption_lists_go_to_a_cells_numbers_in_turn(read):
+    rows = "Model|Set5", "Fern|32.10/0.894", "Ours|32.55/0.899"
+    readings = read(table("Average PSNR/SSIM on Set5.", *rows))
+    assert column(readings, "metric_text") == ["PSNR", "SSIM"] * 2
+
+
+def test_cutoffs_that_a_heading_lists_go_to_its_columns_in_turn(read):
+    rows = f"Model|{across('mR@50 / 100')}", "Fern|14.1|15.2", "Ours|18.5|20.3"
+    readings = read(table("Scene graph generation on Visual Genome.", *rows))
+    assert column(readings, "metric_text") == ["mR@50", "mR@100"] * 2
+
+
+def test_apm_beside_apb_is_the_mask_ap(read):
+    rows = "Model|APb|APm", "Fern|41.0|37.1", "Ours|43.5|39.2"
+    readings = read(table("Instance segmentation on COCO.", *rows))
+    assert column(readings, "metric_text") == ["box AP", "mask AP"] * 2
+
+
+def test_a_language_in_the_caption_is_the_subset(read):
+    readings = read(table("German results on CoNLL-2003.", "Model|F1", "Fern|78.8", "Ours|80.5"))
+    assert column(readings, "subset") == ["German"] * 2
+
+
+@pytest.mark.parametrize(
+    ("caption", "subset"),
+    [("Univariate results on ETTh1.", "univariate 96"), ("Forecasting results on ETTh1.", "96")],
+)
+def test_another_task_on_a_forecasting_dataset_is_a_subset(read, caption, subset):
+    rows = "Horizon|Model|MSE", "96|Fern|0.071", "96|Ours|0.063", "192|Fern|0.082", "192|Ours|0.075"
+    readings = read(table(caption, *rows), title="Quillnet: Time Series Forecasting")
+    assert readings[0].subset == subset

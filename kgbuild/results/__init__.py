@@ -10,7 +10,7 @@ from kgbuild.results.paper import Paper
 from kgbuild.results.prose import read_prose
 from kgbuild.results.tables import read_table
 
-VERSION = "10"  # raise it when the same legends give other readings
+VERSION = "11"  # raise it when the same legends give other readings
 
 
 def read_results(

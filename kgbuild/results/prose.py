@@ -13,7 +13,7 @@ from kgbuild.results import conditions
 from kgbuild.results.paper import Paper
 from kgbuild.results.sentence_names import Found, SentenceNames, distinct, metrics_in
 
-CONFIDENCE = 0.8  # the share of a sample that was true; docs/results.md has the method
+CONFIDENCE = 0.5  # the share of a sample that was true; docs/results.md has the method
 
 _LONGEST_SENTENCE = 600
 _SCORE = re.compile(

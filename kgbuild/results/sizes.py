@@ -39,7 +39,7 @@ class Sizes:
             return sizes.pop()
         # "JFT-300M" and "10M frames" count data, so only billions are taken from a name.
         named = parse_size(method)
-        return named if named and (named >= 1e9 or "param" in method) else None
+        return named if named and (named >= 1e9 or re.search(r"param| \d+M$", method)) else None
 
 
 def _size(text: str, heading: str) -> float:

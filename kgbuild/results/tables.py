@@ -21,7 +21,7 @@ _DEVIATION = re.compile(r"(?i)deviation|\bstd|standard error|variance|confidence
 _SPREAD_HEADING = re.compile(
     r"(?i)±|\(?±? ?(?:std\.? ?(?:err(?:or)?|dev)?|s\.?[de]m?|σ|standard \w+)\.?\)?"
 )
-_IN_BILLIONS = re.compile(r"\d+(?:\.\d+)? ?[Bb]")
+_SIZE = re.compile(r"\d+(?:\.\d+)? ?(?:[Bb]|(M))")
 
 
 def read_table(table: Table, legend: Legend, paper: Paper) -> Iterator[Reading]:
@@ -141,11 +141,7 @@ class _Reader:
         if not name or not re.search(r"[^\W\d]", name):
             return self._paper.citations.authors(cited) or name, stated
         # Language models go by their size: "LLaMA" in a row with "7B" is "LLaMA 7B".
-        sizes = [
-            f
-            for f in stated
-            if _IN_BILLIONS.fullmatch(f.value) and not re.search("(?i)flop|tok|mac", f.about)
-        ]
+        sizes = [fact for fact in stated if _names_a_size(fact)]
         if sizes and not parse_size(name):
             name = f"{name} {sizes[0].value}"
             stated.remove(sizes[0])
@@ -182,6 +178,13 @@ class _Reader:
         if number.aside is not None and _DEVIATION.search(" ".join([self._caption, *headings])):
             return number.aside if number.aside < abs(number.value) else None
         return number.spread
+
+
+def _names_a_size(fact: Fact) -> bool:
+    """Millions under a heading are a count beside the name, or not of parameters at all."""
+    size = _SIZE.fullmatch(fact.value)
+    other = re.search("(?i)flop|tok|mac|data", fact.about)
+    return size is not None and not other and not (size[1] and fact.about)
 
 
 @lru_cache(maxsize=1 << 14)

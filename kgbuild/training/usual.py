@@ -27,6 +27,7 @@ Spellings = tuple[str, ...]  # the usual one first
 _CLEAR = 0.8  # of the papers must agree
 _FEWEST_PAPERS = 3  # that give a spelling
 _SHORTEST = 5  # letters; "R2" and "R-2" are two metrics
+_IS_A_RATE = re.compile(r"^(?:\d+-)?(?:error(?:-top)?|\w{1,3}er|f[np]r|ece)$")
 _FILLER = frozenset({"score", "dataset", "benchmark", "the"})
 
 
@@ -78,7 +79,7 @@ def compile_usual(uses: set[Use], catalog: Catalog) -> usual.Usual:
         key: usual.Metric(
             _capitalised(_commonest(votes)),
             _clear(directions[key], 1, 0.9) if key not in usual.UNTELLING else None,
-            min(sizes[key][0], sizes[key][1]) > sizes[key].total() / 25 >= sizes[key][2],
+            _is_bounded(key, sizes[key], directions[key]),
         )
         for key, votes in names.items()
         if votes.total() > 1 or _is_rare_error(key, directions[key])
@@ -117,6 +118,12 @@ def _commonest(votes: Counter[T]) -> T:
 def _clear(votes: Counter[T], fewest: int, share: float = _CLEAR) -> T | None:
     best = _commonest(votes)
     return best if votes[best] >= max(fewest, share * votes.total()) else None
+
+
+def _is_bounded(key: str, sizes: Counter[int], directions: Counter[bool]) -> bool:
+    """An error on both sides of 1 may just have a unit, so it must be a rate."""
+    on_both_scales = min(sizes[0], sizes[1]) > sizes.total() / 25 >= sizes[2]
+    return on_both_scales if directions[True] > directions[False] else bool(_IS_A_RATE.search(key))
 
 
 def _is_rare_error(key: str, directions: Counter[bool]) -> bool:

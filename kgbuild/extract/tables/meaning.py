@@ -11,15 +11,16 @@ from kgbuild.document import Cell
 from kgbuild.extract.tables.choices import Choices
 from kgbuild.extract.tables.geometry import Floats
 from kgbuild.extract.tables.inputs import Prepared
-from kgbuild.extract.tables.namesakes import about, conditions, tell_apart
+from kgbuild.extract.tables.namesakes import about, conditions, direct_headings, tell_apart
 from kgbuild.extract.tables.network import FLAGS, NAME_KINDS, POINTERS, SPECIAL
 from kgbuild.extract.tables.paper import Surroundings
 from kgbuild.extract.tables.spans import bare
+from kgbuild.extract.tables.stated import Said, Stated, is_gain
 from kgbuild.layout import Layout
 from kgbuild.legend import Fact, Source
 from kgbuild.names import vocabulary
 from kgbuild.names.methods import by_its_authors, full_name, without_asides
-from kgbuild.names.splits import split_in_prose, split_of, without_split
+from kgbuild.names.splits import split_in_prose, split_of
 from kgbuild.names.text import key_of, words_of
 from kgbuild.numbers import parse_numbers
 
@@ -28,13 +29,7 @@ _SCORE, _LIKELY, _SURE = 0.3, 0.5, 0.75
 _OWN_NAME = 0.3
 _IN_METHOD = 0.1  # for a second heading to join the method's name
 _CONDITION, _MAYBE_SUBSET = 0.35, 0.03  # for a heading to be kept as a condition
-_FILLER = frozenset({"dataset", "benchmark", "data", "on", "results", "avg", "average", "score"})
 _DESCRIBES = re.compile(r"(?i)architecture|type|category|venue|size|param|modality|source")
-
-
-class Said(NamedTuple):
-    text: str
-    source: Source
 
 
 class Weighed(NamedTuple):
@@ -87,6 +82,7 @@ def facts_of(prepared: Prepared, choices: Choices) -> list[list[Fact]]:
         chosen = set(choices.uses[first : first + len(layout.scores)].flat) & context.keys()
         outside = {use: Said(context[use], _source(context[use], table)) for use in chosen}
         splits, has_bold = _splits(table), any(score.cell.bold for score in layout.scores)
+        stated = Stated(table)
         for index, score in enumerate(layout.scores, first):
             labels = [layout.labels[heading.label] for heading in layout.headings(score.cell)]
             headings = [
@@ -94,7 +90,7 @@ def facts_of(prepared: Prepared, choices: Choices) -> list[list[Fact]]:
                 for pair in zip(labels, islice(weights, len(labels)), strict=True)
             ]
             chances = dict(zip(FLAGS, flags[index], strict=True))
-            if chances["score"] < _SCORE:
+            if chances["score"] < _SCORE or is_gain(direct_headings(layout, score.cell)):
                 found.append([])
                 continue
             picks = zip(POINTERS, chosen_spans[index], uses[index], strict=True)
@@ -103,42 +99,20 @@ def facts_of(prepared: Prepared, choices: Choices) -> list[list[Fact]]:
                 for pointer, span, use in picks
                 if use >= SPECIAL
             }
-            if "dataset" in said:
-                said["dataset"] = _whole_name(said, labels)
+            said = stated.completed(said, score, labels)
             headings = [h for h in headings if not layout.is_blank_for(score.cell, h.cell)]
             naming = [h for h in headings if _may_name_method(layout, h, score.cell)]
             facts = [
                 *_method(said, naming, own if chances["own"] >= _LIKELY else ""),
                 *_board(said),
                 *_standing(chances),
-                *_split(chances, labels, splits),
+                *_split(chances, labels, layout.stack(score.cell), splits),
                 *_direction(chances["lower"], labels, has_bold),
             ]
             kept = (heading.cell for heading in headings if _is_condition(heading))
             found.append(facts + list(conditions(layout, score.cell, kept, facts)))
         tell_apart(layout, found[first:])
     return found
-
-
-def _whole_name(said: dict[str, Said], labels: list[Cell]) -> Said:
-    """The dataset with the rest of its heading, if nothing else takes that: "COCO Caption"."""
-    name = said["dataset"]
-    taken = {
-        word for field, each in said.items() if field != "dataset" for word in words_of(each.text)
-    }
-    for heading in (bare(label.text).partition(" (")[0] for label in labels):
-        rest = words_of(without_split(heading).replace(name.text, " "))
-        plain = all(word.isalpha() and word not in _FILLER for word in rest) and taken.isdisjoint(
-            rest
-        )
-        if (
-            name.text in heading
-            and len(rest) == 1
-            and plain
-            and not vocabulary.METRIC.search(heading)
-        ):
-            return Said(heading, "heading")
-    return name
 
 
 def _may_name_method(layout: Layout, heading: Weighed, score: Cell) -> bool:
@@ -211,11 +185,15 @@ def _splits(table: Surroundings) -> list[Fact]:
     ]
 
 
-def _split(chances: dict[str, float], labels: list[Cell], in_texts: list[Fact]) -> list[Fact]:
-    """A split must be stated, and the model must take it to be this score's."""
+def _split(
+    chances: dict[str, float], labels: list[Cell], above: list[Cell], in_texts: list[Fact]
+) -> list[Fact]:
+    """A split must be stated. Unless it heads the score's column, the model must agree."""
     in_headings = (split_of(label.text) for label in labels)
     stated = [Fact("split", split, "heading") for split in in_headings if split] + in_texts
     likely = {split for split in ("dev", "train") if chances[split] >= _LIKELY} or {"test"}
+    if {split_of(label.text) for label in above} - {None} == {"dev"}:
+        likely = {"dev"}
     return [fact for fact in stated[:1] if fact.value in likely]
 
 

@@ -8,6 +8,7 @@ from kgbuild.extract.tables.spans import bare
 from kgbuild.layout import Layout, Relation
 from kgbuild.legend import Fact
 from kgbuild.names import vocabulary
+from kgbuild.names.methods import without_asides
 from kgbuild.names.splits import without_split
 from kgbuild.names.text import words_of
 from kgbuild.numbers import parse_numbers
@@ -22,7 +23,7 @@ def conditions(
     said = {word for fact in facts if fact.source != "model" for word in words_of(fact.value)}
     for cell in headings:
         text = bare(cell.text)
-        words = words_of(without_split(text))
+        words = words_of(without_asides(without_split(text)))
         among_scores = cell.row >= layout.first_row and cell.col >= layout.first_col
         idle = vocabulary.AVERAGE.fullmatch(text) or (among_scores and parse_numbers(cell.text))
         if not said.issuperset(words) and not idle:
@@ -54,7 +55,7 @@ def tell_apart(layout: Layout, facts: list[list[Fact]]) -> None:
         if vocabulary.TICK.fullmatch(cell.text):
             ticks[cell.row] += layout.stack(cell)[-1:]
     for group in (group for group in namesakes.values() if len(group) > 1):
-        headings = [_direct_headings(layout, cell) for cell, _ in group]
+        headings = [direct_headings(layout, cell) for cell, _ in group]
         shared = set.intersection(*({cell.text for cell in each} for each in headings))
         varied_ticks = len({tuple(ticks[cell.row]) for cell, _ in group}) > 1
         for (cell, said), own in zip(group, headings, strict=True):
@@ -65,7 +66,7 @@ def tell_apart(layout: Layout, facts: list[list[Fact]]) -> None:
                 said.append(Fact("condition", f"with {parts}", "heading"))
 
 
-def _direct_headings(layout: Layout, cell: Cell) -> list[Cell]:
+def direct_headings(layout: Layout, cell: Cell) -> list[Cell]:
     return [
         layout.labels[heading.label]
         for heading in layout.headings(cell)

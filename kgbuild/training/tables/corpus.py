@@ -1,6 +1,7 @@
 """The labelled papers that the table model learns from."""
 
 import logging
+import lzma
 import tarfile
 import zlib
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ import msgspec
 
 from kgbuild.document import Document, Table
 from kgbuild.errors import KgbuildError
+from kgbuild.formats import one_line
 from kgbuild.read.latex import read_latex
 from kgbuild.training.tables.legends import Line, read_legends
 
@@ -64,7 +66,10 @@ def _legend_files(tables: Path) -> list[Path]:
 
 
 def legend_text(tables: Path) -> str:
-    return "".join(file.read_text("utf-8") for file in _legend_files(tables))
+    """Bad labels are refused here, before a run has recorded them."""
+    files = _legend_files(tables)
+    read_legends(files)
+    return "".join(file.read_text("utf-8", "replace") for file in files)
 
 
 def labelled_papers(tables: Path, sota: Path | None) -> list[Labelled]:
@@ -77,11 +82,15 @@ def labelled_papers(tables: Path, sota: Path | None) -> list[Labelled]:
 
 
 def _stored(archive: Path, legends: dict[str, dict[str, list[Line]]]) -> Iterator[Labelled]:
-    with tarfile.open(archive) as opened:
-        for member in opened:
-            name = Path(member.name).stem
-            if name in legends and (file := opened.extractfile(member)):
-                yield Labelled(name, file.read(), legends[name], {})
+    try:
+        with tarfile.open(archive) as opened:
+            for member in opened:
+                name = Path(member.name).stem
+                if name in legends and (file := opened.extractfile(member)):
+                    msgspec.json.decode(content := file.read(), type=Document)
+                    yield Labelled(name, content, legends[name], {})
+    except (tarfile.TarError, lzma.LZMAError, EOFError, msgspec.DecodeError) as error:
+        raise KgbuildError(f"{archive} is damaged: {one_line(error)}") from error
 
 
 def _in_corpus(sota: Path, legends: dict[str, dict[str, list[Line]]]) -> Iterator[Labelled]:

@@ -12,7 +12,8 @@ from kgbuild.layout import Score
 
 UNNAMED = "?"  # as a spelling: it is right to leave the field empty
 
-_SELECTOR = re.compile(r"all|(?:r(?P<rows>[\d,-]+))?(?:c(?P<cols>[\d,-]+))?")
+_LINES = r"\d{1,5}(?:-\d{1,5})?(?:,\d{1,5}(?:-\d{1,5})?)*,?"
+_SELECTOR = re.compile(rf"all|(?:r(?P<rows>{_LINES}))?(?:c(?P<cols>{_LINES}))?")
 _POINTER = re.compile(r"\$([rc])(\d+)")
 _STARTS_WITH_NUMBER = re.compile(r"[\s(~≈$+−-]*\.?\d")
 _ORNAMENT = re.compile(
@@ -45,7 +46,10 @@ def read_legends(files: list[Path]) -> dict[str, dict[str, list[Line]]]:
     papers: dict[str, dict[str, list[Line]]] = defaultdict(dict)
     for file in files:
         paper, lines = "", []  # type: tuple[str, list[Line]]
-        for number, text in enumerate(map(str.strip, file.read_text("utf-8").splitlines()), 1):
+        text_lines = file.read_text("utf-8-sig", "replace").splitlines()
+        for number, text in enumerate(map(str.strip, text_lines), 1):
+            if text == "@" or "\ufffd" in text.partition("=")[0]:
+                raise KgbuildError(f"{file}, line {number}: it names no table, or is not UTF-8")
             if text.startswith("#"):
                 paper = text[1:].strip()
             elif text.startswith("@"):
