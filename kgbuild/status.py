@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from kgbuild.browse.corrections import made_corrections
 from kgbuild.pipeline.report import Problem
+from kgbuild.store.first_format import awaits_upgrade
 
 _OUTCOMES = ("results", "doubtful results", "no scores", "not read")
 _COUNTED = {
@@ -28,6 +29,7 @@ class Status:
     unmatched_corrections: dict[int, str]  # what each corrected, by its ID
     table_outcomes: dict[str, int]
     unfinished: bool  # an ingest is running or was stopped, so boards may lag behind
+    awaits_upgrade: bool  # the first release derived its results, and no ingest has redone them
 
 
 def status(connection: sqlite3.Connection) -> Status:
@@ -51,4 +53,5 @@ def status(connection: sqlite3.Connection) -> Status:
         },
         table_outcomes={name: outcomes[name] for name in _OUTCOMES if name in outcomes},
         unfinished=connection.execute("SELECT 1 FROM pending").fetchone() is not None,
+        awaits_upgrade=awaits_upgrade(connection),
     )

@@ -69,6 +69,7 @@ def _result(table_id, cell, number, method, dataset, metric, confidence=0.9, **m
         metric=metric_name(metric, None),
         method=catalog.name("method", method),
         subset=more.get("subset"),
+        split=more.get("split"),
         higher_is_better=more.get("higher", True),
         confidence=confidence,
         doubtful=confidence < RANKED,

@@ -209,6 +209,7 @@ def test_each_table_has_an_outcome_and_show_names_those_that_gave_nothing(db, ru
     silent = run("show", "ash trees").stdout.partition("Tables with no row on a board")[2]
     assert re.search(r"\n6 +not read +it is too large", silent)
     assert "it names no dataset" in silent
+    assert re.search(r"\nunnumbered +doubtful results +none is sure enough to rank", silent)
 
     with closing(sqlite3.connect(db)) as connection, connection:  # nothing is left to read again
         connection.execute("update source_rows set model_version = ?", [model_version()])

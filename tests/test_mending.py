@@ -155,6 +155,28 @@ def test_a_confirmed_table_keeps_the_names_that_were_seen_and_vouches_for_no_new
     assert by_value(db, "dataset", "not confirmed") == {84.5: "Trunks"}
 
 
+@pytest.mark.parametrize("scope", ["cell", "table"])
+@pytest.mark.parametrize("changes", [{}, {"method": "Oak large"}])
+@pytest.mark.parametrize(
+    "later", [read_as(subset="x", split="dev"), read_as(task="Parsing"), unread]
+)
+def test_what_was_vouched_for_gains_no_part_and_keeps_its_task(path, scope, changes, later):
+    graph = Graph(save(path, paper("ash", SCORES, read=read_as(task="Tagging"))))
+    (graph.correct if changes else graph.confirm)(id_of(path, 81.5), scope=scope, **changes)
+    names = "task, dataset, subset, split, metric, method"
+    seen = by_value(path, names, "confirmed")
+    save(path, paper("ash", SCORES, read=later))
+    assert by_value(path, names, "confirmed") == seen
+
+
+def test_a_dataset_that_was_seen_keeps_the_part_in_its_name(path):
+    Graph(save(path, paper("ash", SCORES, read=read_as(dataset="Trunks (old)")))).confirm(
+        id_of(path, 81.5)
+    )
+    save(path, paper("ash", SCORES, read=read_as(dataset="Trunks", subset="old")))
+    assert by_value(path, "dataset, subset", "confirmed") == {81.5: ("Trunks (old)", None)}
+
+
 def test_a_table_that_gave_no_results_is_given_a_legend(path, run):
     ours = SCORES.replace("Ash  ", "Ash (ours)")
     db = save(path, paper("ash", ours, FORECASTS, read=unread))

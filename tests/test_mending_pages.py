@@ -15,6 +15,7 @@ from werkzeug.serving import make_server
 
 from kgbuild import Graph, read
 from kgbuild.browse.legends import TableDetails
+from kgbuild.document import Table
 from kgbuild.extraction import Extraction
 from kgbuild.read.source import Source as File
 from kgbuild.store import ReadPaper, Source, reading
@@ -252,3 +253,22 @@ def test_in_a_browser_a_misread_table_is_mended_in_four_actions(path):
     assert column(db, "select metric from leaderboards order by value") == 3 * ["Recall"] + 3 * [
         "F1"
     ]
+
+
+def test_a_click_on_a_shortened_subset_starts_at_the_subset(path):
+    def read(grid, row, col, part):
+        return plain(grid, row, col, part) | {"subset": grid[row][1].replace("Avg", "average")}
+
+    scores = "Model | Part | F1\nOak | old | 81.5\nElm | Avg | 82.5"
+    client = create_app(save(path, paper("ash", scores, read=read)), 10).test_client()
+    page = lxml.html.fromstring(client.get(f"{TABLE}&row=2&col=1").text)
+    assert page.xpath("//input[@autofocus]/@name") == ["subset"]
+
+
+def test_a_papers_page_links_every_table_to_its_legend(path):
+    source, read = paper("ash", SCORES, "Model | Kind\nOak | tree")
+    read.document.tables.append(Table("t3", [], "3", "A picture of a table."))
+    client = create_app(save(path, (source, read)), 10).test_client()
+    page = lxml.html.fromstring(client.get("/paper?id=arxiv:2001.00316").text)
+    links = page.xpath("//a[starts-with(@href, '/table?')]/@href")
+    assert [client.get(link).status_code for link in links] == [200] * 3

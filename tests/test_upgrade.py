@@ -9,6 +9,7 @@ import pytest
 from stored_papers import column, rows
 
 from kgbuild import Graph
+from kgbuild.web.app import create_app
 
 DUMP = Path(__file__).with_name("corrected_graph.sql")
 VOUCHED_FOR = "select result_id, method, value, role, corrected from results where confirmed"
@@ -38,6 +39,44 @@ def test_it_can_be_browsed_before_the_upgrade(old):
     assert column(old, "pragma user_version") == [1]
     ranked = Graph(old).leaderboard("conll03 f1")
     assert [row["F1"] for row in ranked] == [92.55, 91.85, 91.21, 90.94]
+
+
+def test_it_asks_for_the_upgrade_until_it_has_had_it(old, upgraded, tmp_path, run):
+    for db, asks in ((old, True), (shutil.copy(upgraded, tmp_path / "new.db"), False)):
+        ((result_id, paper_id),) = rows(
+            db, "select result_id, paper_id from results where value = 0.375"
+        )
+        client = create_app(db, 10).test_client()
+        pages = f"/result/{result_id}", f"/table?paper={paper_id}&id=t2", "/review"
+        texts = [run("correct", result_id, "--confirm", "--db", db).stderr]
+        texts += [run("status", "--db", db).stderr, *(client.get(page).text for page in pages)]
+        assert ["earlier kgbuild" in text for text in texts] == [asks] * 5
+
+
+@pytest.mark.parametrize("scope", ["cell", "table"])
+def test_a_correction_before_the_upgrade_keeps_links_and_boards(old, scope):
+    graph, linked = Graph(old), "select result_id from pwc_links"
+    graph.status()
+    before = set(column(old, linked))
+    (result_id,) = column(old, "select result_id from results where value = 0.375")
+    graph.confirm(result_id, scope=scope)
+    assert result_id in before and before <= set(column(old, linked))
+    names = "select dataset, subset from results where value = ?"
+    assert rows(old, names, 0.375) == rows(old, names, 0.414) == [("ETTh1 (96) Multivariate", None)]
+
+    graph.correct(result_id, scope=scope, metric="MAE")
+    link = "select dataset, metric from pwc_links where result_id = ?"
+    assert ("ETTh1 (96) Multivariate", "MAE") in rows(old, link, result_id)
+    graph.correct(result_id, scope=scope, subset="336")
+    assert rows(old, names, 0.375) == [("ETTh1", "336")]
+
+
+def test_a_table_that_was_confirmed_before_the_upgrade_takes_the_usual_names(old, run):
+    (result_id,) = column(old, "select result_id from results where value = 0.375")
+    Graph(old).confirm(result_id, scope="table")
+    assert run("ingest", "--db", old, "--jobs", 1, "--device", "cpu").exit_code == 0
+    names = "select dataset, subset, linked from results where value = 0.375"
+    assert rows(old, names) == [("ETTh1", "96", 1)]
 
 
 def test_every_correction_still_applies(old, upgraded):

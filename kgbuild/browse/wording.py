@@ -1,8 +1,12 @@
 """How numbers, sizes and counts are written for people, and read back from them."""
 
 import math
+import os
 import re
+import shlex
+import subprocess
 from decimal import Decimal
+from pathlib import Path
 
 from kgbuild.errors import KgbuildError
 
@@ -88,3 +92,16 @@ def shorten(text: str, width: int) -> str:
 def short_id(result_id: str) -> str:
     """Enough of a result's ID for `show` and `correct`."""
     return result_id[:8]
+
+
+def upgrade_text(db: Path) -> str:
+    return (
+        "This graph's results were read by an earlier kgbuild. To upgrade them, run"
+        f" `kgbuild ingest {db_option(db)}`. It needs no source file and keeps every correction."
+    )
+
+
+def db_option(db: Path) -> str:
+    """For a command that the user is told to run."""
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return join(["--db", str(db)])

@@ -176,8 +176,12 @@ def _ask_about_value(graph: Graph, prefix: str, value: float) -> None:
 
 def _report(graph: Graph, number: int) -> None:
     from kgbuild.browse.corrections import made_corrections
+    from kgbuild.browse.wording import upgrade_text
+    from kgbuild.store.first_format import awaits_upgrade
 
     with reading(graph.path) as connection:
+        if awaits_upgrade(connection):
+            print_message(one_line(upgrade_text(graph.path)))
         for made in made_corrections(connection, "correction_id = ?", number):
             print_message(one_line(f"{made.text}."))
     print_message(f"Saved as correction {number}. To take it back: kgbuild correct --undo {number}")

@@ -159,10 +159,19 @@ def _print_paper(details: PaperDetails) -> None:
     for heading, results in groupby(details.results, key=_group_heading):
         _print_heading(heading)
         _print_results(list(results))
-    if silent := [table for table in details.tables if table["reason"]]:
+    silent = [
+        (table["number"] or "unnumbered", table["page"], table["outcome"], reason)
+        for table in details.tables
+        if (reason := _why_unranked(table))
+    ]
+    if silent:
         _print_heading("Tables with no row on a board")
-        rows = [(t["number"] or "unnumbered", t["page"], t["outcome"], t["reason"]) for t in silent]
-        print_rows(["table", "page", "outcome", "reason"], rows, Format.table)
+        print_rows(["table", "page", "outcome", "reason"], silent, Format.table)
+
+
+def _why_unranked(table: Record) -> str | None:
+    is_doubted = table["outcome"] == "doubtful results"
+    return table["reason"] or ("none is sure enough to rank" if is_doubted else None)
 
 
 def _group_heading(result: Record) -> str:

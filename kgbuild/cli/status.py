@@ -14,6 +14,8 @@ def register(app: typer.Typer) -> None:
 
 def status(db: DbOption = DEFAULT_DB, format: FormatOption = Format.table) -> None:
     """Count what the graph holds, and say why files failed."""
+    from kgbuild.browse.wording import upgrade_text
+
     state = Graph(db).status()
     lists: dict[str, list[tuple[str, str]]] = {
         "failed": list(state.failed),
@@ -37,3 +39,5 @@ def status(db: DbOption = DEFAULT_DB, format: FormatOption = Format.table) -> No
         print_message(
             "Boards lag behind: an ingest is running, or `kgbuild ingest` must finish one."
         )
+    if state.awaits_upgrade:
+        print_message(one_line(upgrade_text(db)))

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from kgbuild.document import Cell, Document
 from kgbuild.extraction import ENTITY_TYPES, EntityType
 from kgbuild.legend import Place
+from kgbuild.link.boards import board_split
 from kgbuild.names.subsets import usual_subset
 from kgbuild.numbers import is_printed
 from kgbuild.resolve.alignment import bare
@@ -25,6 +26,7 @@ _READING_FIELDS = ("split", "setting", "params", "value", "spread", "role", "abl
 FIELDS = (*ENTITY_TYPES, "subset", *_READING_FIELDS, "headline")  # what the user may change
 
 _VOUCHED_FOR = ("dataset", "metric", "method", "subset", "split", "role", "ablation")
+_PARTS = ("subset", "split")  # to vouch for a result that has none is to say that it has none
 
 
 def original_of(item: Identified, others: Sequence[Identified]) -> dict[str, Any]:
@@ -38,6 +40,7 @@ def original_of(item: Identified, others: Sequence[Identified]) -> dict[str, Any
         "subset": result.subset,
         "headline": result.headline,
         **{field: getattr(reading, field) for field in (*_READING_FIELDS, *kept)},
+        "split": result.split or reading.split,
         "part": reading.part or None,
         "headers": [*reading.row_headers, *reading.column_headers],
         "beside": _beside(reading, [other.result.reading for other in others]),
@@ -141,18 +144,30 @@ def _as_seen(result: Result, correction: Correction, naming: Naming) -> Result:
     seen, now = dict(correction.original), original_of(Identified("", result), [])
     if correction.action == "add" or result.reading.role == "imported":
         return result
-    if "dataset" in seen and squash(seen.get("dataset_text")) != squash(seen["dataset"]):
-        board = naming.of_earlier_board(seen["dataset"], "")
-        seen |= {"dataset": board.dataset.name, "subset": seen.get("subset") or board.subset}
+    # The first release named a result as its PwC leaderboard, and kept no split that this states.
+    if now.get("split") and "split" not in seen:
+        seen["split"] = board_split(seen.get("dataset", ""), seen.get("metric", ""))
+    printed = squash(seen.get("dataset_text")), squash(now.get("dataset"))
+    if "dataset" in seen and squash(seen["dataset"]) not in printed:
+        seen = dict(naming.with_subset(seen))
 
     def differs(field: str) -> bool:
+        if field in _PARTS:
+            return squash(seen.get(field)) != squash(now.get(field))
         wordings = [
             {bare(str(side.get(f) or "")) for f in (field, f"{field}_text") if f in side}
             for side in (seen, now)
         ]
         return field in seen and wordings[0].isdisjoint(wordings[1])
 
-    kept = {field: seen[field] for field in _VOUCHED_FOR if differs(field)}
+    kept = {field: seen.get(field) for field in _VOUCHED_FOR if differs(field)}
+    if "subset" in kept and "dataset" in seen and seen["dataset"] != now.get("dataset"):
+        kept["dataset"] = seen["dataset"]  # its name may hold what is now read as a subset
+    is_other_task = "task" in seen and seen["task"] != now.get("task")
+    if is_other_task and not (
+        result.task and result.task.key == naming.name("task", seen["task"]).key
+    ):
+        kept["task"] = seen["task"]
     return _changed(result, kept, naming) if kept else result
 
 
@@ -173,6 +188,10 @@ def _no_longer_read(original: Mapping[str, Any], document: Document) -> Identifi
 
 def _changed(result: Result, changes: Mapping[str, Any], naming: Naming) -> Result:
     changes = naming.with_subset(changes)
+    if changes.get("subset") and "dataset" not in changes and result.dataset:
+        # A dataset that is worded as a leaderboard would keep its own subset beside the new one.
+        parted = naming.with_subset({**changes, "dataset": result.dataset.name})
+        changes = changes if parted["dataset"] == result.dataset.name else parted
     fields = {field: changes[field] for field in _READING_FIELDS if field in changes}
     fields["sources"] = result.reading.sources | dict.fromkeys(changes, "correction")
     if "setting" in changes:

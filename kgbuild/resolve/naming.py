@@ -97,8 +97,8 @@ class Naming:
         """A dataset given as PwC words a leaderboard, `ETTh1 (96) Multivariate`, names a subset."""
         if wording := changes.get("dataset"):
             names = self.of_earlier_board(wording, "")
-            boards = _leaderboards_of(names.dataset, self._linker.catalog)
-            if names.subset and any(squash(board.dataset) == squash(wording) for board in boards):
+            boards = _leaderboards_of(names.dataset, self._linker.catalog) if names.subset else []
+            if any(squash(board.dataset) == squash(wording) for board in boards):
                 subset = changes.get("subset") or names.subset
                 return {**changes, "dataset": names.dataset.name, "subset": subset}
         return changes
@@ -145,7 +145,10 @@ class Naming:
         task, dataset, metric = result.task, result.dataset, result.metric
         if not (dataset and metric):
             return ()
-        catalog = self._linker.catalog
+        catalog, subset = self._linker.catalog, result.subset
+        # Until its graph is upgraded, a result may bear a leaderboard's wording of its dataset.
+        if "subset" in (parted := self.with_subset({"dataset": dataset.name})):
+            dataset, subset = self.name("dataset", parted["dataset"]), subset or parted["subset"]
         boards = (
             (
                 Link(board.task, board.dataset, spelling, 1.0),
@@ -159,7 +162,7 @@ class Naming:
             for link, names in boards
             if names.metric and names.metric.key == metric.key
             if not task or names.task.key == task.key
-            if squash(names.subset) == squash(result.subset)
+            if squash(names.subset) == squash(subset)
             if (names.split or "test") == (result.split or "test")
         )
 

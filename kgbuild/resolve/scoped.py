@@ -77,6 +77,7 @@ def names_of(result: Result) -> Names:
         "method": reading.method or (result.method and result.method.name),
         "role": reading.role,
         "ablation": reading.ablation,
+        "task": result.task and result.task.name,
         "dataset": result.dataset and result.dataset.name,
         "subset": result.subset,
         "split": result.split or reading.split,

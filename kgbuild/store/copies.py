@@ -11,6 +11,7 @@ from msgspec import msgpack
 from kgbuild.document import Document
 from kgbuild.errors import KgbuildError
 from kgbuild.extraction import Extraction
+from kgbuild.store.first_format import restore_links
 from kgbuild.store.records import Copy, Linked, Packed, Profile, ReadPaper
 from kgbuild.store.writer import Store
 
@@ -32,11 +33,10 @@ def load_document(connection: sqlite3.Connection, paper_id: str) -> Document:
 
 def load_copy(connection: sqlite3.Connection, source_path: str) -> ReadPaper:
     packed = load_packed(connection, source_path)
-    return ReadPaper(
-        unpack(packed.document, Document),
-        unpack(packed.extraction, Extraction),
-        unpack(packed.linked, Linked),
-    )
+    extraction, linked = unpack(packed.extraction, Extraction), unpack(packed.linked, Linked)
+    if extraction.legends is None:
+        restore_links(linked, packed.linked)
+    return ReadPaper(unpack(packed.document, Document), extraction, linked)
 
 
 def load_packed(connection: sqlite3.Connection, source_path: str) -> Packed:

@@ -14,7 +14,7 @@ from kgbuild.browse.methods import method_key
 from kgbuild.errors import KgbuildError
 from kgbuild.formats import as_text, is_number
 from kgbuild.web import boards, compare, filter_form, guard, pages, query, results, review, tables
-from kgbuild.web.requests import db_option, link_with
+from kgbuild.web.requests import db_option, link_with, upgrade_note
 
 MOST_REQUEST_BYTES = 4_000_000
 # Python takes these from Windows' registry, where .js is often text/plain, which no browser runs.
@@ -32,6 +32,7 @@ def create_app(db: Path, timeout: float) -> Flask:
     app.jinja_env.finalize = _as_shown
     app.jinja_env.globals.update(link_with=link_with, db_option=db_option, method_key=method_key)
     app.jinja_env.globals.update(ROLES=ROLES, FILTER_ARGUMENTS=filter_form.ARGUMENTS)
+    app.jinja_env.globals.update(upgrade_note=upgrade_note)
     app.jinja_env.tests.update(numeric=is_number)
     app.jinja_env.filters.update(
         benchmarks=by_benchmark,

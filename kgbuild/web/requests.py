@@ -1,9 +1,6 @@
 """What the routes share: the database, and reading and rewriting the address."""
 
 import math
-import os
-import shlex
-import subprocess
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -14,8 +11,10 @@ from urllib.parse import quote, urlencode
 
 from flask import abort, current_app, request
 
+from kgbuild.browse import wording
 from kgbuild.errors import KgbuildError
 from kgbuild.store import reading
+from kgbuild.store.first_format import awaits_upgrade
 
 PAGE_ROWS = 100
 T = TypeVar("T")
@@ -58,8 +57,12 @@ def link_with(path: str | None = None, **changes: object) -> str:
 
 def db_option() -> str:
     """For a command that a page tells the user to run."""
-    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return join(["--db", str(database())])
+    return wording.db_option(database())
+
+
+def upgrade_note() -> str | None:
+    with graph() as connection:
+        return wording.upgrade_text(database()) if awaits_upgrade(connection) else None
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,8 @@ from kgbuild.browse.legends import TableDetails, shared, suggestions
 from kgbuild.browse.review import review, table_key
 from kgbuild.browse.sql import Record
 from kgbuild.errors import KgbuildError
+from kgbuild.names import vocabulary
+from kgbuild.names.subsets import AVERAGE
 from kgbuild.resolve.corrections import correct_table
 from kgbuild.resolve.scoped import label_of
 from kgbuild.resolve.selection import Selection
@@ -166,5 +168,7 @@ def _first_field(details: TableDetails) -> str | None:
         for field in ("method", "dataset", "metric", "subset")
         if len(names := {tags.get(field) for tags in lines}) == 1 and None not in names
     ]
-    printed = (field for field in fields if cell and lines[0][field].lower() in cell.text.lower())
+    wording = cell.text.lower() if cell else ""
+    wording += f" {AVERAGE}" if vocabulary.AVERAGE.fullmatch(wording) else ""
+    printed = (field for field in fields if lines[0][field].lower() in wording)
     return next(printed, fields[0] if fields else "method" if selection.rows else "metric")
