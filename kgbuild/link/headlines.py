@@ -11,8 +11,9 @@ from kgbuild.link.terms import terms
 from kgbuild.result import Reading, Result
 
 # Each is the least chance.
-_SOUND = 0.8  # that the result is true, the paper's own and no ablation
+_SOUND = 0.85  # that the result is true, the paper's own and no ablation
 _LISTED = 0.09  # that PwC would list a linked board's likeliest cell
+_SURELY_LISTED = 0.3  # that PwC lists this very tuple; such a cell needs no other proof
 _MAIN = 0.5  # that this cell is the paper's main one, whether PwC would list it or not
 _FURTHER = 0.33  # that PwC would list another cell too, such as another size of the model
 
@@ -22,20 +23,29 @@ def headlines(ranking: Ranking, results: Sequence[Result]) -> set[int]:
     own = (result.reading for result in results if result.reading.role == "own")
     tested = {_wording(reading) for reading in own if reading.split == "test"}
 
-    def may_lead(cell: Candidate) -> bool:
+    def is_sound(cell: Candidate) -> bool:
         result, reading = results[cell.place], cell.reading
-        sound = reading.confidence * reading.own_chance * (1 - reading.ablation_chance)
+        chance = reading.confidence * reading.own_chance * (1 - reading.ablation_chance)
+        return bool(chance >= _SOUND and result.dataset and result.metric)
+
+    def may_lead(cell: Candidate) -> bool:
+        reading = cell.reading
         # Its test score may be on another leaderboard, or on none.
         trial = reading.split == "dev" and _wording(reading) in tested and not _has_dev_board(cell)
-        return bool(sound >= _SOUND and result.dataset and result.metric) and not (
-            result.doubtful or trial or is_development(cell) or _is_baseline(cell, ranking)
+        return reading.role == "own" and not (
+            reading.ablation or trial or is_development(cell) or _is_baseline(cell, ranking)
         )
 
-    linked = [x for x in ranking.listings if may_lead(x.cell) and results[x.cell.place].links]
+    linked = [
+        listing
+        for listing in ranking.listings
+        if may_lead(listing.cell) and results[listing.cell.place].links
+        if is_sound(listing.cell) or listing.chance >= _SURELY_LISTED
+    ]
     listed = _listed(linked)
     unlinked = [
         best
-        for best, *_ in by_board(list(filter(may_lead, ranking.cells)))
+        for best, *_ in by_board([c for c in ranking.cells if may_lead(c) and is_sound(c)])
         if best.chance >= _MAIN and not results[best.place].links
     ]
     # One class's score, or a run on a tenth of the data, is not the result on the whole.

@@ -181,7 +181,7 @@ class _Reader:
 
 
 def _names_a_size(fact: Fact) -> bool:
-    """Millions under a heading are a count beside the name, or not of parameters at all."""
+    """Millions under a heading are a count beside the name, or no parameters."""
     size = _SIZE.fullmatch(fact.value)
     other = re.search("(?i)flop|tok|mac|data", fact.about)
     return size is not None and not other and not (size[1] and fact.about)
