@@ -258,3 +258,16 @@ def test_the_graph_does_not_depend_on_the_order_of_arrival(tmp_path, seed):
         for each in papers:
             db = save(tmp_path / f"{attempt}.db", each)
         assert contents(db) == at_once
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "boards"),
+    [("English to German", "En→De", 1), ("English-German", "De→En", 2), ("×10⁻³", "×10³", 2)],
+)
+def test_subsets_meet_only_where_they_mean_the_same(db, first, second, boards):
+    save(
+        db,
+        paper("ash", score("Ash", 28.5, subset=first)),
+        paper("yew", score("Yew", 27.5, subset=second)),
+    )
+    assert column(db, "select count(*) from boards") == [boards]

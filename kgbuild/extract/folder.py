@@ -20,7 +20,7 @@ TABLES = "tables.safetensors"
 TABLE_CONFIDENCE = "table-confidence.safetensors"
 WORK = "training"  # a folder that `model train` removes when it is done
 
-_CODE_VERSION = 4  # raise it when the same weights give other output
+_CODE_VERSION = 5  # raise it when the same weights give other output
 
 
 def checked_folder(folder: Path | None) -> Path:

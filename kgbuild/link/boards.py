@@ -32,8 +32,18 @@ class BoardNames(NamedTuple):
 def dataset_name(wording: str, catalog: Catalog) -> Name:
     """In the paper's letters, under the key that its synonyms share. A split is no part of it."""
     wording = _SPLIT_IN_NAME.sub("", tidy(wording))
+    head, _, last = wording.rpartition(" ")
+    if head and not catalog.lookup("dataset", usual_dataset(wording)):
+        named = catalog.lookup("dataset", usual_dataset(head))
+        if named and _is_first_task(last, named, catalog):
+            wording = head
     known = catalog.name("dataset", usual_dataset(wording))
     return known if key_of(known.name) == key_of(wording) else replace(known, name=wording)
+
+
+def _is_first_task(wording: str, dataset: Name, catalog: Catalog) -> bool:
+    """The NER of CoNLL 2003 goes without saying, but its POS does not."""
+    return catalog.lookup("task", wording) in catalog.tasks_of(dataset)[:1]
 
 
 @lru_cache(maxsize=1 << 14)
@@ -53,8 +63,11 @@ def metric_name(wording: str | None, dataset: Name | None) -> Name | None:
 @lru_cache(maxsize=1 << 14)
 def part_of(dataset: Name | None, subset: str | None, catalog: Catalog) -> str | None:
     """None for what the catalog takes to be the whole, such as the English of CoNLL 2003."""
-    whole = dataset and subset and catalog.lookup("dataset", f"{dataset.name} ({subset})")
-    return None if dataset and whole and whole.key == dataset.key else subset
+    if dataset is None or subset is None:
+        return subset
+    whole = catalog.lookup("dataset", f"{dataset.name} ({subset})")
+    is_whole = (whole and whole.key == dataset.key) or _is_first_task(subset, dataset, catalog)
+    return None if is_whole else subset
 
 
 def board_names(task: str, dataset: str, metric: str, catalog: Catalog) -> BoardNames:

@@ -8,12 +8,15 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from kgbuild.link.terms import terms
+from kgbuild.names import vocabulary
 from kgbuild.resolve.keys import digest, squash
 from kgbuild.result import Reading, Result
 from kgbuild.store.records import Profile, entity_id
 from kgbuild.store.rows import ResultRow, ResultRows
 
 _PAIR_MARK = re.compile(r"→|->|⇒|\bto\b")
+_NEGATIVE_POWER = re.compile(r"⁻|(?<=\^)[-−]|(?<=\de)[-−]")
 
 
 class Identified(Struct):
@@ -129,4 +132,11 @@ def family_of(
     """
     if dataset is None:
         return None
-    return digest(dataset, squash(_PAIR_MARK.sub("", subset or "")), metric or lower)
+    return digest(dataset, _subset_key(subset or ""), metric or lower)
+
+
+@lru_cache(maxsize=1 << 14)
+def _subset_key(subset: str) -> str:
+    if vocabulary.LANGUAGES.fullmatch(subset):  # "English to German" is "En→De"
+        subset = " ".join(terms(subset))
+    return squash(_NEGATIVE_POWER.sub("minus", _PAIR_MARK.sub("", subset)))

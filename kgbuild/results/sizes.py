@@ -34,7 +34,7 @@ class Sizes:
                     sizes.setdefault(line, []).append(size)
 
     def of(self, score: Cell, method: str) -> float | None:
-        sizes = {*self._of_row.get(score.row, ()), *self._of_col.get(score.col, ())}
+        sizes: set[float] = {*self._of_row.get(score.row, ()), *self._of_col.get(score.col, ())}
         if len(sizes) == 1:
             return sizes.pop()
         # "JFT-300M" and "10M frames" count data, so only billions are taken from a name.

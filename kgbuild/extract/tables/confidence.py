@@ -1,7 +1,8 @@
 """What tells a true reading from a false one. A forest turns it into a calibrated chance."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
+from typing import Final
 
 import numpy as np
 
@@ -19,8 +20,9 @@ from kgbuild.legend import Fact
 from kgbuild.names.text import key_of, words_of
 
 _SOURCES = {"heading": 1, "table": 2, "caption": 3, "nearby": 4, "paper": 5, "model": 6}
-_FIELDS = ("method", "dataset", "subset", "metric", "split", "better")
+_FIELDS: Final = ("method", "dataset", "subset", "metric", "split", "better")
 _LEAST = 1e-4
+_NOISE = 0.05
 
 
 def evidence(
@@ -57,6 +59,22 @@ def evidence(
     columns["table place"], columns["part"] = tables, inputs.score_places[:, 1]
     columns["parts"], columns["headings"] = inputs.score_places[:, 2], inputs.heading_counts
     return columns
+
+
+def levelled(confidence: Floats, prepared: Prepared, facts: list[list[Fact]]) -> Floats:
+    """A table's scores on one board share their median where they differ from it by noise alone.
+
+    Else the bar for ranking could pass through a column and drop its winner.
+    """
+    tables = (at for at, table in enumerate(prepared.paper.tables) for _ in table.layout.scores)
+    boards = defaultdict(list)
+    for at, (table, said) in enumerate(zip(tables, facts, strict=True)):
+        names = (fact.value for fact in said if fact.field in ("dataset", "subset", "metric"))
+        boards[table, *names].append(at)
+    median = confidence.copy()
+    for places in boards.values():
+        median[places] = np.sort(confidence[places])[len(places) // 2]
+    return np.where(abs(confidence - median) <= _NOISE, median, confidence)
 
 
 def board_signs(dataset: str, subset: str, metric: str, value: float) -> tuple[int, ...]:

@@ -39,7 +39,7 @@ class Ragged(NamedTuple):
 
     @property
     def starts(self) -> Ints:
-        return np.cumsum(self.lengths) - self.lengths
+        return np.asarray(np.cumsum(self.lengths) - self.lengths)
 
     @property
     def owners(self) -> Ints:
@@ -53,7 +53,8 @@ class Ragged(NamedTuple):
 
 def runs(starts: Ints, lengths: Ints) -> Ints:
     """The ranges of these starts and lengths, end to end."""
-    return np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
+    shifts = np.repeat(starts - np.cumsum(lengths) + lengths, lengths)
+    return np.asarray(shifts + np.arange(lengths.sum()))
 
 
 @lru_cache(maxsize=1 << 16)

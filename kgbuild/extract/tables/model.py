@@ -16,7 +16,7 @@ from kgbuild.document import Document
 from kgbuild.errors import KgbuildError
 from kgbuild.extract import folder as files
 from kgbuild.extract.tables.choices import Choices, choose
-from kgbuild.extract.tables.confidence import evidence
+from kgbuild.extract.tables.confidence import evidence, levelled
 from kgbuild.extract.tables.geometry import Floats
 from kgbuild.extract.tables.inputs import Inputs, Prepared, prepare
 from kgbuild.extract.tables.meaning import facts_of, standing_by_name
@@ -68,6 +68,7 @@ class TableReader:
     def _legends(self, part: Prepared, choices: Choices) -> Iterator[Legend]:
         facts = facts_of(part, choices)
         confidence = self.forest.of_columns(evidence(part, choices, facts, self.pairings))
+        confidence = levelled(confidence, part, facts)
         chances = (
             np.column_stack([confidence, standing_by_name(part, choices)[:, _STANDING]])
             .astype(float)

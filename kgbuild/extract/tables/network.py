@@ -135,7 +135,8 @@ class _Mix(nn.Module):
     def forward(self, *parts: Tensor, onto: Tensor | float = 0.0) -> Tensor:
         hidden = self.first(torch.cat(parts, dim=-1)).relu()
         mixed = self.second(functional.dropout(hidden, _DROPOUT, self.training))
-        return self.norm(mixed + onto)
+        normed: Tensor = self.norm(mixed + onto)
+        return normed
 
 
 class _Round(nn.Module):

@@ -14,17 +14,18 @@ _IN_TEXT = 8  # of a table's context, the datasets most spoken of in the caption
 
 def pair_of(first: Ints, second: Ints | int) -> Ints:
     """With 0 as the second, the sign of the first alone."""
-    return (first * 1_000_003 + second) % 2**32
+    return np.asarray((first * 1_000_003 + second) % 2**32)
 
 
 def name_signs(inputs: Inputs) -> Ints:
     """For each use, the sign of its whole spelling."""
-    return inputs.signs[(np.cumsum(inputs.bag_sizes) - inputs.bag_sizes)[inputs.use_name]]
+    starts = np.cumsum(inputs.bag_sizes) - inputs.bag_sizes
+    return np.asarray(inputs.signs[starts[inputs.use_name]])
 
 
 def whole_labels(inputs: Inputs) -> Ints:
     """For each label, the use that spells all of it."""
-    return inputs.span_use[np.cumsum(inputs.span_counts) - inputs.span_counts]
+    return np.asarray(inputs.span_use[np.cumsum(inputs.span_counts) - inputs.span_counts])
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,11 @@ class Pairings:
         papers = self.papers[places] * (self.signs[places] == signs)
         if self.left_out is not None:
             papers = papers - np.isin(signs, self.left_out)
-        return papers * (papers >= FEWEST_PAPERS)
+        return np.where(papers >= FEWEST_PAPERS, papers, 0)
 
     def _shares(self, first: Ints, second: Ints) -> Floats:
-        return np.sqrt(self.count(pair_of(first, second)) / (self.count(pair_of(first, 0)) + 1))
+        together, alone = self.count(pair_of(first, second)), self.count(pair_of(first, 0))
+        return np.asarray(np.sqrt(together / (alone + 1)))
 
     def added_to(self, inputs: Inputs, as_dataset: Floats) -> Inputs:
         """`as_dataset` says of each name how usual it is as a dataset."""

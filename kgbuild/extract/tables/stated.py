@@ -16,6 +16,7 @@ from kgbuild.numbers import count_parts
 
 _FILLER = frozenset({"dataset", "benchmark", "data", "on", "results", "avg", "average", "score"})
 _BOX_AP, _MASK_AP = (re.compile(rf"AP ?(?:{kind}) ?(50|75)?") for kind in ("bb?", "mk?"))
+_SPREAD = re.compile(r"(?<=\w) ?±.*")
 _GAIN = re.compile(r"(?i)(?:(?:relative|rel\.) )?(?:gains?|improv\w*\.?)(?: (?:of|over|vs\.?) .*)?")
 
 
@@ -34,9 +35,8 @@ class Stated:
         texts = [bare(label.text) for label in table.layout.labels]
         # Alone, APm is that of medium objects.
         self._has_box_ap = any(map(_BOX_AP.fullmatch, texts))
-        languages = set(vocabulary.LANGUAGES.findall(table.lead)) - {"English"}
-        alone = len(languages) == 1 and "English" not in table.lead.replace(*languages, "")
-        self._language = languages.pop() if alone else None
+        languages = set(vocabulary.LANGUAGES.findall(table.lead))
+        self._language = languages.pop() if len(languages) == 1 else None
 
     def completed(
         self, said: dict[str, Said], score: Score, headings: list[Cell]
@@ -49,8 +49,14 @@ class Stated:
             for kind, pattern in (("box", _BOX_AP), ("mask", _MASK_AP)):
                 if match := pattern.fullmatch(said["metric"].text):
                     said["metric"] = said["metric"]._replace(text=f"{kind} AP{match[1] or ''}")
-        if self._language and not any(self._language in name.text for name in said.values()):
-            said.setdefault("subset", Said(self._language, "caption"))
+        if self._language and self._language != "English":
+            subset = said.get("subset")
+            if subset and subset.text in self._language:  # the "French" of "English to French"
+                said["subset"] = Said(self._language, "caption")
+            elif not any(self._language in name.text for name in said.values()):
+                said.setdefault("subset", Said(self._language, "caption"))
+        if "metric" in said:
+            said["metric"] = said["metric"]._replace(text=_SPREAD.sub("", said["metric"].text))
         return said
 
     def _in_turn(self, name: Said, score: Score, headings: list[Cell], by_column: bool) -> Said:

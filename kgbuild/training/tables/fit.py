@@ -74,7 +74,7 @@ def _draw(inputs: Inputs, targets: Targets, random: np.random.Generator) -> Ints
     tables = inputs.line_table[inputs.score_lines[scores, 0]]
     order = np.argsort(tables, kind="stable")
     ranks = np.arange(len(order)) - np.searchsorted(tables[order], tables[order])
-    return scores[order[ranks < _SCORES_A_TABLE]]
+    return np.asarray(scores[order[ranks < _SCORES_A_TABLE]])
 
 
 def _losses(model: Network, batch: Batch, targets: Targets, drawn: Ints) -> dict[str, Tensor]:

@@ -91,7 +91,9 @@ def train_tables(
 
 
 def calibrated_together(model: TableModel, spared: list[Labelled]) -> TableModel:
-    reader, alone, together = model.reader, [], []
+    reader = model.reader
+    alone: list[Judged] = []
+    together: list[Judged] = []
     for at, (prepared, (inputs, targets), labels) in enumerate(
         filter(None, map(_prepared, spared))
     ):

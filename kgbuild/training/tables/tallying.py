@@ -132,4 +132,4 @@ def _outcomes(example: Example) -> Floats:
     of_tables = floats(_means(of_scores, tables, len(known)), known)
     of_paper = of_tables[known].mean(axis=0, keepdims=True)
     outcomes = np.vstack([*[of_names] * 3, *[of_uses] * 2, of_labels, *[of_tables] * 2, of_paper])
-    return outcomes * outcomes[:, -1:]
+    return np.asarray(outcomes * outcomes[:, -1:])
