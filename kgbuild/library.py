@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from kgbuild.errors import KgbuildError
+from kgbuild.llm.options import DEFAULT_REQUESTS, LlmOptions
 from kgbuild.pipeline.options import DEFAULT_TIMEOUT, Device, Options
 from kgbuild.read.source import ReadOptions
 from kgbuild.store import reading
@@ -48,6 +49,11 @@ class Graph:
         cluster: str | None = None,
         force: bool = False,
         timeout: float = DEFAULT_TIMEOUT,
+        llm: str | None = None,
+        llm_model: str | None = None,
+        llm_all: bool = False,
+        llm_jobs: int = DEFAULT_REQUESTS,
+        drop_llm: bool = False,
         progress: Callable[[Progress], None] | None = None,
     ) -> Report:
         """Read files, folders, archives and `arxiv:ID`s, or lists of them, into the graph.
@@ -57,9 +63,11 @@ class Graph:
         from kgbuild.pipeline.ingest import ingest
 
         folder = Path(os.path.realpath(_path(model))) if model else None
-        options = Options(
-            jobs, device, folder, ReadOptions(grobid, latexml), cluster, force, timeout
-        )
+        if llm is None and (llm_model or llm_all):
+            raise KgbuildError("--llm-model and --llm-all need --llm, the server's URL")
+        asked = None if llm is None else LlmOptions(llm, llm_model or "", llm_all, llm_jobs)
+        readers = ReadOptions(grobid, latexml)
+        options = Options(jobs, device, folder, readers, cluster, force, timeout, asked, drop_llm)
         return ingest(self.path, _names(paths), options, progress or (lambda _: None))
 
     def status(self) -> Status:

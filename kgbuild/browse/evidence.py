@@ -25,6 +25,7 @@ _SOURCES = {
     "nearby": "the text near the table",
     "paper": "the rest of the paper",
     "catalog": "what is usual for the benchmark",
+    "model": "the language model's judgement",
     "correction": "a correction",
 }
 

@@ -13,10 +13,11 @@ from kgbuild.cli.options import DEFAULT_DB, DbOption, examples
 from kgbuild.cli.output import print_message
 from kgbuild.formats import one_line
 from kgbuild.library import Graph
+from kgbuild.llm.options import DEFAULT_REQUESTS
 from kgbuild.pipeline.options import DEFAULT_TIMEOUT, Device
 
 if TYPE_CHECKING:
-    from kgbuild.pipeline.report import Problem, Progress, Report
+    from kgbuild.pipeline.report import Asked, Problem, Progress, Report
 
 
 def register(app: typer.Typer) -> None:
@@ -25,6 +26,7 @@ def register(app: typer.Typer) -> None:
             "kgbuild ingest ~/papers",
             "kgbuild ingest paper.pdf source.tar.gz --db ner.db",
             "kgbuild ingest arxiv:1603.01360",
+            "kgbuild ingest --llm http://localhost:11434/v1 --llm-model qwen3:32b",
         )
     )(ingest)
 
@@ -57,8 +59,28 @@ def ingest(
         bool, typer.Option("--force", help="Read unchanged and failed files again.")
     ] = False,
     timeout: Annotated[
-        float, typer.Option(metavar="SECONDS", help="Give up reading a paper after this long.")
+        float,
+        typer.Option(metavar="SECONDS", help="Give up on a paper or an answer after this long."),
     ] = DEFAULT_TIMEOUT,
+    llm: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL",
+            help="Send doubted tables to this OpenAI-compatible server. Key: $KGBUILD_LLM_KEY.",
+        ),
+    ] = None,
+    llm_model: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The language model to ask there.")
+    ] = None,
+    llm_all: Annotated[
+        bool, typer.Option("--llm-all", help="Send every table that has numbers.")
+    ] = False,
+    llm_jobs: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Requests at a time.")
+    ] = DEFAULT_REQUESTS,
+    drop_llm: Annotated[
+        bool, typer.Option("--drop-llm", help="Stop using a language model's stored answers.")
+    ] = False,
 ) -> None:
     """Read papers into the graph.
 
@@ -80,6 +102,11 @@ def ingest(
                 cluster=cluster,
                 force=force,
                 timeout=timeout,
+                llm=llm,
+                llm_model=llm_model,
+                llm_all=llm_all,
+                llm_jobs=llm_jobs,
+                drop_llm=drop_llm,
                 progress=show,
             )
     except KeyboardInterrupt:
@@ -111,6 +138,8 @@ def _display() -> Iterator[Callable[["Progress"], None]]:
     def show(progress: "Progress") -> None:
         stage = progress.stage.capitalize()
         bar.update(task, description=stage, completed=progress.done, total=progress.total)
+        if progress.message:
+            bar.console.out(one_line(progress.message), highlight=False)
         for label, problem in (("Failed", progress.failure), ("Note", progress.notice)):
             if problem:
                 bar.console.out(_line(label, problem), highlight=False)
@@ -125,6 +154,18 @@ def _line(label: str, problem: "Problem") -> str:
     return one_line(f"{label}: {shown if shown.name else path}: {problem.cause}")
 
 
+def _asked_line(asked: "Asked") -> str:
+    tables = {
+        "answered": asked.answered,
+        "answered before": asked.stored,
+        "with an unusable answer": asked.unusable,
+        "unanswered": asked.unanswered,
+    }
+    tally = ", ".join(f"{count:,} {name}" for name, count in tables.items() if count)
+    tokens = f" Tokens: {asked.prompt_tokens:,} in, {asked.answer_tokens:,} out."
+    return f"Tables for the language model: {tally or 'none'}.{tokens * bool(asked.prompt_tokens)}"
+
+
 def _summarise(report: "Report", graph: Graph) -> None:
     sources = {
         "read": report.read,
@@ -135,6 +176,8 @@ def _summarise(report: "Report", graph: Graph) -> None:
     }
     tally = ", ".join(f"{count:,} {name}" for name, count in sources.items() if count)
     print_message(f"Sources: {tally or 'nothing to read'}.")
+    if report.asked:
+        print_message(_asked_line(report.asked))
     status = graph.status()
     counts = status.counts
     papers, results, boards = (

@@ -16,6 +16,7 @@ from msgspec import structs
 from kgbuild.errors import KgbuildError, ReadError
 from kgbuild.extract.folder import model_version
 from kgbuild.formats import one_line
+from kgbuild.pipeline.asking import Asking, connect
 from kgbuild.pipeline.crew import refresh_with_workers
 from kgbuild.pipeline.machine import Job, Machine, Outcome, ToRead
 from kgbuild.pipeline.options import Options
@@ -32,6 +33,7 @@ from kgbuild.resolve import Linker, forget_missing, save_paper
 from kgbuild.resolve.crew import Crew
 from kgbuild.resolve.prepare import Prepared
 from kgbuild.resolve.update import settle
+from kgbuild.store.answers import set_answers_aside
 from kgbuild.store.copies import load_copy, load_packed
 from kgbuild.store.records import ReadPaper, Status
 from kgbuild.store.records import Source as Record
@@ -64,13 +66,21 @@ def ingest(
     version = model_version(options.model)
     if not options.cluster:  # there, the workers need them and this machine does not
         check_readers(options.read)
+    client = connect(options.llm, options.timeout) if options.llm else None
+    unusable = None
     with Store(db, create=bool(inputs)) as store:
         run = _Run(store, options, version, progress)
         run.read(sources, wanted)
         run.forget_deleted([path.resolve() for path in paths if path.is_dir()])
+        if options.drop_llm:
+            set_answers_aside(store)
+        if options.llm and client:
+            unusable = Asking(store, options.llm, client, run.report, progress).run(options.force)
         refresh_with_workers(
             store, run.linker, options.jobs, lambda *count: progress(Progress("ranking", *count))
         )
+    if unusable:
+        raise KgbuildError(f"the papers are stored, but --llm cannot be used: {unusable}")
     return run.report
 
 

@@ -6,6 +6,7 @@ from os.path import lexists
 
 from msgspec.structs import replace
 
+from kgbuild.resolve.answered import recall_answers
 from kgbuild.resolve.citations import update_citations_of
 from kgbuild.resolve.identity import group_copies, ids_of, is_revision, same_paper
 from kgbuild.resolve.linker import Linker
@@ -63,7 +64,9 @@ def save_paper(
         was = next((old.paper_id for old in gone if is_revision(old.profile, profile)), None)
         copy = Copy(source.path, was, profile)
         put_copy(store, copy, paper.packed)
-        return regroup(store, linker, [copy], gone, {source.path: paper.rows})[source.path]
+        paper_ids = regroup(store, linker, [copy], gone, {source.path: paper.rows})
+        recall_answers(store, source.path, paper.packed)
+        return paper_ids[source.path]
 
 
 def skip_removed(store: Store, correction_id: int, source_path: str, profile: Profile) -> None:

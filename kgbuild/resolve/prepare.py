@@ -48,6 +48,7 @@ def paper_rows(
     uses.add_extraction(extraction, names)
     uses.add_results(item.result for item in results)
     unread = {legend.table_id: legend.unread for legend in extraction.legends or ()}
+    llm_models = paper.linked.llm_models if paper.linked else {}
     return PaperRows(
         paper_id=paper_id,
         link_version=link_version,
@@ -57,7 +58,11 @@ def paper_rows(
             for index, section in enumerate(document.sections)
         ],
         tables=[
-            _table_row(paper_id, table, unread.get(table.table_id)) for table in document.tables
+            (
+                *_table_row(paper_id, table, unread.get(table.table_id)),
+                llm_models.get(table.table_id),
+            )
+            for table in document.tables
         ],
         cells=[
             (paper_id, table.table_id, row, col, cell.text, cell.bold)

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from kgbuild.errors import KgbuildError
+from kgbuild.resolve.answered import link_with_answers
 from kgbuild.resolve.linker import Linker
 from kgbuild.resolve.prepare import paper_rows
 from kgbuild.resolve.publish import republish
@@ -36,14 +37,16 @@ def plan_links(connection: Connection, linker: Linker, paper_ids: Sequence[str])
 def _relink(connection: Connection, linker: Linker, paper_id: str, copy: Copy) -> Relinked:
     paper, fault = load_copy(connection, copy.source_path), None
     try:
-        linked = linker.link(paper.document, paper.extraction)
+        linked = link_with_answers(connection, linker, paper)
     except KgbuildError:
         raise
     except Exception as error:  # a fault on one paper must not hold back all the others
         fault = repr(error)
         linked = replace(paper.linked or Linked("", [], []), version=linker.version)
     results = identify(linked.results, copy.profile)
-    rows = paper_rows(paper_id, paper, results, linked.names, linked.version)
+    rows = paper_rows(
+        paper_id, replace(paper, linked=linked), results, linked.names, linked.version
+    )
     return Relinked(copy.source_path, pack(linked), rows, fault)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from kgbuild.errors import KgbuildError
 
 APPLICATION_ID = 0x4B474231  # "KGB1", in the file's header
-SCHEMA_VERSION = 2  # the `user_version` that the last migration sets
+SCHEMA_VERSION = 3  # the `user_version` that the last migration sets
 OLDEST_SQLITE = (3, 32)  # the first with iif()
 
 # A writer holds the lock for one paper or one batch at a time, so a longer wait means it is stuck.

@@ -24,6 +24,12 @@ def add_legends(db: Database) -> None:
     db.execute("PRAGMA user_version = 2")
 
 
+@migrations()
+def add_answers(db: Database) -> None:
+    _run_script(db, "003_answers.sql")
+    db.execute("PRAGMA user_version = 3")
+
+
 def migrate(connection: sqlite3.Connection) -> None:
     """Bring the schema up to date, inside the caller's transaction."""
     migrations.apply(Database(connection, execute_plugins=False))

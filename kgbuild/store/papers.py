@@ -42,6 +42,7 @@ def put_paper(store: Store, paper: PaperRow, authors: Sequence[str], rows: Paper
             "page",
             "outcome",
             "reason",
+            "llm_model",
         ),
         rows.tables,
     )

@@ -33,6 +33,7 @@ class Linked(Struct):
     version: str  # of those stages, their rankers and the catalog
     results: list[Result]
     names: list[Name]  # one for each of `Extraction.entities`
+    llm_models: dict[str, str] = {}  # by `table_id`, the language model whose legend was used
 
 
 class ReadPaper(Struct):
