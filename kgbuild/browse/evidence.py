@@ -31,7 +31,7 @@ _SOURCES = {
 
 # Follows SELECT: a result with its paper's title and year, and its table's number.
 RESULT_WITH_PAPER = """
-    r.*, p.title, p.year, p.sha256, t.number AS table_number FROM results r
+    r.*, p.title, p.year, p.sha256, t.number AS table_number, t.llm_model FROM results r
     LEFT JOIN paper_rows p ON p.paper_id = r.paper_id
     LEFT JOIN paper_tables t ON t.paper_id = r.paper_id AND t.table_id = r.table_id
 """
@@ -106,6 +106,17 @@ def sources_text(result: Record) -> str:
         if source := result[f"{field}_source"]:
             by_source.setdefault(_SOURCES[source], []).append(field)
     return "; ".join(f"{', '.join(fields)} from {source}" for source, fields in by_source.items())
+
+
+def reader_text(result: Record) -> str | None:
+    """Whose reading of its table a result is."""
+    if not result["table_id"]:
+        return None
+    model = result["llm_model"]
+    reader = f"the language model {model}" if model else "kgbuild's table model"
+    if result["corrected"]:
+        return f"you, over {reader}"
+    return f"{reader}, confirmed by you" if result["confirmed"] else reader
 
 
 def misprint(result: Record, value: float) -> str | None:

@@ -3,7 +3,14 @@
 from itertools import groupby
 
 from kgbuild.browse import EntityDetails, Hit, PaperDetails, ResultDetails
-from kgbuild.browse.evidence import ShownTable, place, result_data, sources_text, value_text
+from kgbuild.browse.evidence import (
+    ShownTable,
+    place,
+    reader_text,
+    result_data,
+    sources_text,
+    value_text,
+)
 from kgbuild.browse.lookup import Details
 from kgbuild.browse.sql import Record
 from kgbuild.browse.wording import counted, short_id, shorten, size_text
@@ -83,6 +90,7 @@ def _print_result(details: ResultDetails) -> None:
             "paper": result["paper_id"] and f"{result['title'] or ''} [{result['paper_id']}]",
             "file": result["source_path"],
             "evidence": place(result),
+            "read by": reader_text(result),
             "names": sources_text(result),
             "result": result["result_id"],
         }

@@ -89,7 +89,8 @@ class _Reader:
         own = claim.role == "own"
         wordings = (claim.method, claim.dataset, claim.subset, claim.metric)
         # A number that names its own row or column is a heading.
-        if any(cell is each for text in wordings for each in self._pointed(text or "", cell)):
+        pointed = (each for text in wordings for each in self._pointed(text or "", cell))
+        if any((each.row, each.col) == (cell.row, cell.col) for each in pointed):
             return
         if not (method := self._name("method", claim.method, cell)) and not own:
             return

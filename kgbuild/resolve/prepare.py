@@ -58,10 +58,7 @@ def paper_rows(
             for index, section in enumerate(document.sections)
         ],
         tables=[
-            (
-                *_table_row(paper_id, table, unread.get(table.table_id)),
-                llm_models.get(table.table_id),
-            )
+            _table_row(paper_id, table, unread.get(table.table_id), llm_models.get(table.table_id))
             for table in document.tables
         ],
         cells=[
@@ -79,11 +76,13 @@ def paper_rows(
     )
 
 
-def _table_row(paper_id: str, table: Table, unread: str | None) -> tuple[object, ...]:
+def _table_row(
+    paper_id: str, table: Table, unread: str | None, llm_model: str | None
+) -> tuple[object, ...]:
     page = next((cell.box.page for cell in table.cells if cell.box), None)
     has_numbers = any(parse_numbers(cell.text) for cell in table.cells)
     reason = unread or ("its numbers are not scores" if has_numbers else "it has no numbers")
-    printed = table.number, table.caption, table.notes, table.section, page
+    printed = table.number, table.caption, table.notes, table.section, page, llm_model
     return paper_id, table.table_id, *printed, "not read" if unread else "no scores", reason
 
 

@@ -40,9 +40,9 @@ def put_paper(store: Store, paper: PaperRow, authors: Sequence[str], rows: Paper
             "notes",
             "section",
             "page",
+            "llm_model",
             "outcome",
             "reason",
-            "llm_model",
         ),
         rows.tables,
     )

@@ -38,6 +38,7 @@ def create_app(db: Path, timeout: float) -> Flask:
         benchmarks=by_benchmark,
         counted=wording.counted,
         place=evidence.place,
+        reader=evidence.reader_text,
         sources=evidence.sources_text,
         result_data=evidence.result_data,
         score=wording.score_text,
