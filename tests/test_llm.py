@@ -355,7 +355,13 @@ def test_the_example_in_the_instructions_is_read_as_meant():
     assert len(found) == 12
     assert (found[2, 4, 0]["better"], found[2, 4, 0]["split"]) == ("low", "dev")
     assert found[4, 5, 1] == {
-        "label": "w/o gate", "method": "Tarn w/o gate", "role": "own", "ablation": "yes",
-        "dataset": "Moor", "subset": "x4", "metric": "SSIM", "better": "high",
+        "label": "w/o gate",
+        "method": "Tarn w/o gate",
+        "role": "own",
+        "ablation": "yes",
+        "dataset": "Moor",
+        "subset": "x4",
+        "metric": "SSIM",
+        "better": "high",
         "condition": "ViT-B",
     }
