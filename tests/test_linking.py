@@ -519,3 +519,16 @@ def test_the_task_that_a_caption_names_comes_before_the_papers(tmp_path):
     caption = "Sentiment analysis on Yelp."
     folder = write_paper(tmp_path / "p", "Text Classification", "Yelp", ["Accuracy"], None, caption)
     assert {result.task.name for result in link(folder)} == {"Sentiment Analysis"}
+
+
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [
+        ({"dataset": "CoNLL03 NER"}, ("conll03", None)),
+        ({"subset": "NER"}, ("conll03", None)),
+        ({"subset": "POS"}, ("conll03", "POS")),
+    ],
+)
+def test_a_datasets_first_task_is_no_part_of_its_name(tmp_path, fields, expected):
+    folder = write_paper(tmp_path / "p", "Named Entity Recognition", "CoNLL03", ["F1"])
+    assert {(r.dataset.key, r.subset) for r in link(folder, says(**fields))} == {expected}
