@@ -9,9 +9,8 @@ if TYPE_CHECKING:
 
 __all__ = ["VERSION", "link_entities", "link_results"]
 
-VERSION = (
-    9  # raise it when the code, the catalog, the usual names or the rankers change what is linked
-)
+# Raise it when the code, the catalog, the usual names or the rankers change what is linked.
+VERSION = 10
 
 _MODULES = {"link_entities": "entities", "link_results": "results"}
 

@@ -11,9 +11,10 @@ from kgbuild.link.terms import terms
 from kgbuild.result import Reading, Result
 
 # Each is the least chance.
-_SOUND = 0.85  # that the result is true, the paper's own and no ablation
+_SOUND = 0.88  # that the result is true, the paper's own and no ablation
 _LISTED = 0.09  # that PwC would list a linked board's likeliest cell
-_SURELY_LISTED = 0.3  # that PwC lists this very tuple; such a cell needs no other proof
+_SURELY_LISTED = 0.3  # that PwC lists this very tuple; such a cell need only be likely
+_LIKELY = 0.6  # that the result is true
 _MAIN = 0.5  # that this cell is the paper's main one, whether PwC would list it or not
 _FURTHER = 0.33  # that PwC would list another cell too, such as another size of the model
 
@@ -40,7 +41,8 @@ def headlines(ranking: Ranking, results: Sequence[Result]) -> set[int]:
         listing
         for listing in ranking.listings
         if may_lead(listing.cell) and results[listing.cell.place].links
-        if is_sound(listing.cell) or listing.chance >= _SURELY_LISTED
+        if is_sound(listing.cell)
+        or (listing.chance >= _SURELY_LISTED and listing.cell.reading.confidence >= _LIKELY)
     ]
     listed = _listed(linked)
     unlinked = [
