@@ -422,3 +422,23 @@ def test_another_task_on_a_forecasting_dataset_is_a_subset(read, caption, subset
     rows = "Horizon|Model|MSE", "96|Fern|0.071", "96|Ours|0.063", "192|Fern|0.082", "192|Ours|0.075"
     readings = read(table(caption, *rows), title="Quillnet: Time Series Forecasting")
     assert readings[0].subset == subset
+
+
+def test_a_top_k_heading_is_part_of_the_metric(read):
+    readings = read(
+        table(
+            "Retrieval accuracy on test sets.",
+            f"Retriever|{across('Top-20')}|{across('Top-100')}",
+            "|NQ|TREC|NQ|TREC",
+            r"Fern~\cite{moss}|59.2|70.8|73.6|84.2",
+            "Ours|78.3|79.7|85.3|89.2",
+        )
+    )
+    cuts = [metric.split()[0] for metric in column(readings, "metric_text")]
+    assert cuts == ["Top-20", "Top-20", "Top-100", "Top-100"] * 2
+
+
+def test_a_spread_is_no_part_of_the_metric(read):
+    caption = "Named entity recognition on CoNLL-2003."
+    rows = r"Model|Recall $\pm$ std", r"Fern|90.1 $\pm$ 0.2", r"Ours|91.4 $\pm$ 0.3"
+    assert column(read(table(caption, *rows)), "metric_text") == ["Recall"] * 2

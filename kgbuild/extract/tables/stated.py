@@ -17,6 +17,8 @@ from kgbuild.numbers import count_parts
 _FILLER = frozenset({"dataset", "benchmark", "data", "on", "results", "avg", "average", "score"})
 _BOX_AP, _MASK_AP = (re.compile(rf"AP ?(?:{kind}) ?(50|75)?") for kind in ("bb?", "mk?"))
 _SPREAD = re.compile(r"(?<=\w) ?±.*")
+_TOP_K = re.compile(r"(?i)top[- ]?\d+")
+_AT_ANY_K = re.compile(r"(?i)acc(?:uracy|\.)?|err(?:or|\.)?|recall|precision")
 _GAIN = re.compile(r"(?i)(?:(?:relative|rel\.) )?(?:gains?|improv\w*\.?)(?: (?:of|over|vs\.?) .*)?")
 
 
@@ -56,7 +58,7 @@ class Stated:
             elif not any(self._language in name.text for name in said.values()):
                 said.setdefault("subset", Said(self._language, "caption"))
         if "metric" in said:
-            said["metric"] = said["metric"]._replace(text=_SPREAD.sub("", said["metric"].text))
+            said["metric"] = _whole_metric(said, headings)
         return said
 
     def _in_turn(self, name: Said, score: Score, headings: list[Cell], by_column: bool) -> Said:
@@ -75,6 +77,16 @@ class Stated:
             if key_of(name.text) in map(key_of, names):
                 return name._replace(text=names[place])
         return name
+
+
+def _whole_metric(said: dict[str, Said], headings: list[Cell]) -> Said:
+    """Without its "± std", and with the "Top-20" of a heading if nothing else takes that."""
+    metric = _SPREAD.sub("", said["metric"].text)
+    cuts = {text for heading in headings if _TOP_K.fullmatch(text := bare(heading.text))}
+    cuts = {cut for cut in cuts if not any(cut in name.text for name in said.values())}
+    if len(cuts) == 1 and _AT_ANY_K.fullmatch(metric):
+        metric = f"{cuts.pop()} {metric}"
+    return said["metric"]._replace(text=metric)
 
 
 def _whole_name(said: dict[str, Said], headings: list[Cell]) -> Said:
