@@ -100,7 +100,7 @@ class Entry(NamedTuple):
 def fold_runs(entries: list[Entry]) -> list[Entry]:
     """One row for each method and size, in the order given.
 
-    It shows the method's own paper's number, else the one that most papers print, else the best.
+    It prefers the method's own paper, a correction, a headline, what most papers print, the best.
     """
     runs: dict[object, list[Entry]] = {}
     for entry in entries:
