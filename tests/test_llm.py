@@ -157,6 +157,16 @@ def test_an_answer_outlasts_a_new_version_that_bears_it_out(db, server, ask):
     assert len(server.bodies) == 1
 
 
+def test_force_asks_again_if_a_new_version_does_not_bear_the_answer_out(db, server, ask):
+    ask()
+    ask("--force")
+    assert len(server.bodies) == 1
+    save(db, paper(0.6, 0.95, version=2, data="Leafbench"))
+    server.reply = lambda body: completion(answer(RIGHT | {"dataset": "Leafbench"}))
+    ask("--force")
+    assert datasets(db) == ["Leafbench", "Mossbank-10"]
+
+
 def test_corrections_win_whether_made_before_or_after(db, ask, run):
     Graph(db).correct(id_of(db, 11.5), dataset="Twigset")
     ask()
@@ -269,8 +279,19 @@ def test_an_openai_account_is_not_sent(db, server, ask, monkeypatch):
     monkeypatch.delenv("KGBUILD_LLM_KEY", raising=False)
     for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
         monkeypatch.setenv(f"OPENAI_{name}", KEY)
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", f"authorization: Bearer {KEY}\nApi-Key: {KEY}")
     ask()
     assert KEY not in str(server.headers[0])
+
+
+def test_a_local_server_is_asked_past_a_proxy(db, server, ask, monkeypatch):
+    proxy = Server(lambda body: refusal(404))
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
+    ask()
+    proxy.stop()
+    assert (len(proxy.bodies), len(server.bodies)) == (0, 1)
 
 
 def test_wrong_calls(db, server, run, ask, monkeypatch):

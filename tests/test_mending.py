@@ -155,6 +155,32 @@ def test_a_confirmed_table_keeps_the_names_that_were_seen_and_vouches_for_no_new
     assert by_value(db, "dataset", "not confirmed") == {84.5: "Trunks"}
 
 
+def first_column(grid, row, col, part):
+    return plain(grid, row, col, part) if col == 1 else None
+
+
+@pytest.mark.parametrize(("scope", "seen"), [("row", {81.5}), ("table", {81.5, 82.5, 83.5})])
+def test_a_confirmation_vouches_for_no_score_that_a_later_model_finds(path, scope, seen):
+    save(path, paper("ash", SCORES, read=first_column))
+    Graph(path).confirm(id_of(path, 81.5), scope=scope)
+    save(path, paper("ash", SCORES))
+    assert set(column(path, "select value from results where confirmed")) == seen
+    assert len(column(path, "select value from results")) == 6
+
+
+def test_an_added_result_stands_in_place_of_a_later_reading_of_its_cell(path):
+    save(path, paper("ash", SCORES, read=first_column))
+    graph, names = Graph(path), {"method": "Oak", "dataset": "Twigset", "metric": "F1"}
+    missed = graph.add_result(title_of("ash"), **names, value=71.5)
+    graph.add_result(title_of("ash"), **names, value=81.5)  # beside a reading that the user saw
+    save(path, paper("ash", SCORES))
+    datasets = "select dataset from results where value = ? order by 1"
+    assert rows(path, datasets, 71.5) == [("Twigset",)]
+    assert rows(path, datasets, 81.5) == [("Barkbench",), ("Twigset",)]
+    graph.undo(missed)
+    assert rows(path, datasets, 71.5) == [("Barkbench",)]
+
+
 @pytest.mark.parametrize("scope", ["cell", "table"])
 @pytest.mark.parametrize("changes", [{}, {"method": "Oak large"}])
 @pytest.mark.parametrize(

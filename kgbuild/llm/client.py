@@ -1,7 +1,9 @@
 """One request to an OpenAI-compatible server."""
 
 import os
+from ipaddress import ip_address
 from typing import Any, Literal, NamedTuple
+from urllib.parse import urlsplit
 
 import msgspec
 import openai
@@ -60,16 +62,22 @@ class Client:
         if not (self._key.isascii() and self._key.isprintable()):
             raise KgbuildError(f"${KEY_VARIABLE} has characters that no key can have")
         # Left alone, the library would send this server the user's OpenAI key and account.
-        unsent: dict[str, Any] = dict.fromkeys(
-            ["OpenAI-Organization", "OpenAI-Project"], openai.Omit()
-        )
+        custom = os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
+        unsent = ["OpenAI-Organization", "OpenAI-Project"]
+        unsent += (line.partition(":")[0].strip() for line in custom if ":" in line)
+        headers: dict[str, Any] = {
+            name: openai.Omit() for name in unsent if name.lower() != "authorization"
+        }
+        headers["Authorization"] = f"Bearer {self._key or 'none'}"
         self._client = openai.OpenAI(
             base_url=options.url,
             api_key=self._key or "none",
-            default_headers=unsent,
+            default_headers=headers,
             timeout=min(timeout, 86_400),
             max_retries=_RETRIES,
-            http_client=openai.DefaultHttpxClient(follow_redirects=False),
+            http_client=openai.DefaultHttpxClient(
+                follow_redirects=False, trust_env=not _is_plain_and_local(options.url)
+            ),
         )
         self._extras: dict[str, Any] = {
             "temperature": 0,
@@ -136,3 +144,14 @@ class Client:
 
     def _without_key(self, text: str) -> str:
         return text.replace(self._key, "[key]") if len(self._key) >= _SHORTEST_SECRET else text
+
+
+def _is_plain_and_local(url: str) -> bool:
+    """Then $HTTP_PROXY would carry the papers and the key off this machine, for anyone to read."""
+    parts = urlsplit(url)
+    try:
+        address = ip_address(parts.hostname or "")
+        is_local = address.is_loopback or address.is_unspecified
+    except ValueError:
+        is_local = parts.hostname == "localhost"
+    return is_local and parts.scheme == "http"

@@ -94,10 +94,13 @@ class Asking:
         taken_up: set[str] = set()
         for path in self._store.column("SELECT source_path FROM paper_rows ORDER BY source_path"):
             paper = load_copy(self._store.connection, path)
+            wording = PaperWording(paper.document)
             for index, table in self._wanted(paper):
                 key = table_key(paper.document, table)
                 stored = answer_by(self._store.connection, key, self._options.model)
-                if stored and not (stored.fault and force):
+                if stored and not (
+                    force and (stored.fault or _fault(stored.answer, table, wording))
+                ):
                     self._tally.stored += 1
                     if key in taken_up or not (stored.fault or stored.in_use):
                         taken_up.add(key)
@@ -164,11 +167,7 @@ class Asking:
             self._last_failure = outcome.cause
             self._stopped |= outcome.reach == "always" or self._failures >= _MOST_FAILURES_IN_A_ROW
             return
-        self._failures, fault = 0, None
-        try:
-            legend_of(outcome.text, table, paper)
-        except BadAnswer as error:
-            fault = one_line(f"the answer {error}")
+        self._failures, fault = 0, _fault(outcome.text, table, paper)
         tokens = outcome.prompt_tokens, outcome.answer_tokens
         row = AnswerRow(question.key, self._options.model, outcome.text, fault, not fault, *tokens)
         self._save(row, question.source_paths)
@@ -192,6 +191,15 @@ class Asking:
         problem = Problem(source_path, one_line(f"{name} keeps its reading: {cause}"))
         self._report.notices.append(problem)
         self._progress(Progress("asking", self._done, self._total, notice=problem))
+
+
+def _fault(reply: str, table: Table, paper: PaperWording) -> str | None:
+    """Why a reply cannot be used for the paper as it now is."""
+    try:
+        legend_of(reply, table, paper)
+    except BadAnswer as error:
+        return one_line(f"the answer {error}")
+    return None
 
 
 def _count(number: int, noun: str) -> str:

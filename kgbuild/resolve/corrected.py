@@ -82,10 +82,23 @@ class Corrected:
             for item in self._current.values()
         ]
 
+    def read_at(self, reading: Reading) -> list[str]:
+        """The results that a model made of this number in this cell."""
+        wanted = reading.table_id, reading.row, reading.col, reading.value
+        return [
+            result_id
+            for result_id, item in self.as_read.items()
+            if (other := item.result.reading).table_id and result_id not in self.added
+            if (other.table_id, other.row, other.col, other.value) == wanted
+        ]
+
     def _apply_to_one(self, correction: Correction) -> None:
         original = correction.original
         if correction.action == "add":
-            blank = _changed(_blank(correction, self.document), correction.changes, self._naming)
+            blank = blank_for(correction.changes["value"], original, self.document)
+            blank = _changed(blank, correction.changes, self._naming)
+            for since in self.read_at(blank.reading) if original.get("unread") else ():
+                self._current.pop(since, None)  # a model has found it too, and the user's stands
             self._add(Identified(original["result_id"], blank))
         result_id = _find(original, self.as_read)
         if result_id is None and (lost := _no_longer_read(original, self.document)):
@@ -112,6 +125,9 @@ class Corrected:
                 named = _changed(blank, seen | changes, self._naming)
                 ids[place].append(self._add(identify([named], self._source)[0]))
             for result_id in ids[place]:
+                item = self._current.get(result_id)
+                if correction.action == "confirm" and not (seen or (item and item.confirmed)):
+                    continue  # it was no result when the user looked
                 read = self.as_read[result_id].result
                 now = names_of(read)
                 kept = {f: name for f, name in (seen or {}).items() if name != now[f]}
@@ -277,9 +293,8 @@ def _likeness(old: Mapping[str, Any], new: Mapping[str, Any]) -> tuple[bool, ...
     )
 
 
-def _blank(correction: Correction, document: Document) -> Result:
+def blank_for(value: float, place: Mapping[str, Any], document: Document) -> Result:
     """The result that an addition starts from, with the cell that prints it, if one is found."""
-    value, place = correction.changes["value"], correction.original
     reading = Reading(value=value, printed=f"{value:.12g}", role="own")
     cells = cells_printing(document, value)
     chosen = [

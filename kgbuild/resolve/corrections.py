@@ -14,7 +14,7 @@ from msgspec.structs import asdict
 from kgbuild.errors import KgbuildError
 from kgbuild.extraction import ENTITY_TYPES
 from kgbuild.resolve.board_corrections import Side, board_key, sides
-from kgbuild.resolve.corrected import Corrected, cells_printing, original_of
+from kgbuild.resolve.corrected import Corrected, blank_for, cells_printing, original_of
 from kgbuild.resolve.crew import Crew
 from kgbuild.resolve.fields import check_for_table, check_scope, checked
 from kgbuild.resolve.identity import best_first
@@ -27,7 +27,7 @@ from kgbuild.resolve.scoped import keep, place_of
 from kgbuild.resolve.selection import Numbers, Scope, Selection
 from kgbuild.resolve.update import last_linker, settle
 from kgbuild.result import Name
-from kgbuild.store.copies import find_copies, load_copy, load_document
+from kgbuild.store.copies import find_copies, load_copy
 from kgbuild.store.corrections import (
     Action,
     add_correction,
@@ -184,13 +184,14 @@ def add(
         key for key in ("method", "dataset", "metric", "value") if fields.get(key) is None
     ]:
         raise KgbuildError(f"A new result needs its {', '.join(missing)}.")
-    with _correcting(store):
+    with _correcting(store) as linker:
         paper_id = _paper_id(store, paper)
+        now = _corrected(store, linker, paper_id)
         place = {"table_id": table_id, "row": row, "col": col}
         if (table_id, row, col) == (None, None, None):
             place = {}
         else:
-            cells = cells_printing(load_document(store.connection, paper_id), fields["value"])
+            cells = cells_printing(now.document, fields["value"])
             places = [(table, cell.row, cell.col) for table, cell in cells]
             if (table_id, row, col) not in places:
                 found = ", ".join(":".join(map(str, each)) for each in places[:5]) or "no cell"
@@ -199,10 +200,11 @@ def add(
         for earlier in corrections_of(store, paper_id):
             if earlier.action == "add" and earlier.original.get("result_id") == result_id:
                 raise KgbuildError(f"Correction {earlier.correction_id} already added this result.")
+        evidence = blank_for(fields["value"], place, now.document).reading
+        is_unread = bool(evidence.table_id) and not now.read_at(evidence)
+        original = {"result_id": result_id, **place, "unread": is_unread}
         store.postpone("results", [paper_id])
-        return add_correction(
-            store, "add", paper_id, {"result_id": result_id, **place}, fields, note
-        )
+        return add_correction(store, "add", paper_id, original, fields, note)
 
 
 def same(store: Store, entity: str, as_entity: str, note: str | None = None) -> int:
