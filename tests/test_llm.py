@@ -233,7 +233,8 @@ def test_a_server_that_takes_no_schema(path, server, ask):
     save(path, paper(0.5, 0.5))
     server.reply = lambda body: refusal(422) if "response_format" in body else completion(GOOD)
     ask("--llm-jobs", 1)
-    assert datasets(path) == ["Barkbench"] * 2 and len(server.bodies) == 3
+    assert datasets(path) == ["Barkbench"] * 2
+    assert ["response_format" in body for body in server.bodies] == [True, False] * 2
 
 
 def test_a_stopped_run_resumes(path, server, ask):

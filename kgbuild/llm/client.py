@@ -104,16 +104,14 @@ class Client:
             return Failure("the server's reply is not a chat completion", "now")
 
     def _negotiate(self, request: str) -> Reply:
-        """Some servers and models refuse a schema, a temperature or a limit."""
-        extras = self._extras
+        """Some servers and models refuse a schema, a temperature or a limit.
+
+        Each request tries them anew, since one long table may be the only cause.
+        """
         try:
-            return self._send(request, extras)
+            return self._send(request, self._extras)
         except (openai.BadRequestError, openai.UnprocessableEntityError):
-            if not extras:
-                raise
-        reply = self._send(request, {})
-        self._extras = {}
-        return reply
+            return self._send(request, {})
 
     def _send(self, request: str, extras: dict[str, Any]) -> Reply:
         response = self._client.chat.completions.with_raw_response.create(
