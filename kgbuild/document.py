@@ -4,9 +4,20 @@ All text is plain Unicode with single spaces: no markup, ligatures or line-end h
 These types are stored in the database, so a new field needs a default.
 """
 
+import re
 from typing import Literal
 
 from msgspec import Struct
+
+_WEB_ADDRESS = re.compile(
+    r"https?://(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,24}(?::\d{1,5})?(?:[/?#][\w./~%+=&?#:@,()!-]{0,400})?",
+    re.ASCII | re.IGNORECASE,
+)
+
+
+def web_address(url: str | None) -> str | None:
+    """The address, if it is a plain http or https one and so fit to be a link."""
+    return url if url and _WEB_ADDRESS.fullmatch(url) else None
 
 
 class Box(Struct, frozen=True, array_like=True):
@@ -99,3 +110,4 @@ class Document(Struct, omit_defaults=True):
     year_inferred: bool = False  # the paper states no year, and `year` comes from what it cites
     venue: str | None = None  # the conference or journal, as its first page prints it
     in_journal: bool = False  # `venue` is a journal
+    code_url: str | None = None  # its own code or project page

@@ -9,6 +9,7 @@ from kgbuild.browse.entries import Entry
 from kgbuild.browse.publication import Publication, publication_of
 from kgbuild.browse.wording import shorten
 from kgbuild.browse.words import tokens
+from kgbuild.document import web_address
 from kgbuild.formats import escape_latex
 
 AUTHOR_SEPARATOR = ", "
@@ -26,6 +27,7 @@ class Citation(NamedTuple):
     doi: str | None
     secondhand: bool = False  # this paper quotes the number without saying from where
     publication: Publication = Publication()
+    code_url: str | None = None  # only of a paper that the number is credited to
 
     @property
     def names(self) -> list[str]:
@@ -67,13 +69,16 @@ def cite(connection: Connection, entry: Entry) -> Citation:
         if reference and reference[1]:
             return Citation(*reference)
     paper = connection.execute(
-        "SELECT paper_id, title, authors, year, arxiv_id, doi FROM papers WHERE paper_id = ?",
+        "SELECT paper_id, title, authors, year, arxiv_id, doi, code_url FROM papers"
+        " WHERE paper_id = ?",
         [entry.paper_id or entry.evidence_paper_id],
     ).fetchone()
     if paper is None:
         return Citation(None, "Papers with Code", None, None, None, None, secondhand=True)
     secondhand = entry.role == "quoted" and paper[0] == entry.evidence_paper_id
-    return Citation._make((*paper, secondhand, publication_of(connection, paper[0])))
+    *described, code_url = paper
+    code_url = None if secondhand else web_address(code_url)
+    return Citation._make((*described, secondhand, publication_of(connection, paper[0]), code_url))
 
 
 class Bibliography:

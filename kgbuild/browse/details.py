@@ -8,6 +8,7 @@ from urllib.parse import quote
 from kgbuild.browse.evidence import RESULT_WITH_PAPER
 from kgbuild.browse.publication import Publication, publication_of
 from kgbuild.browse.sql import Record, select, select_one
+from kgbuild.document import web_address
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,10 @@ class PaperDetails:
         if self.paper["arxiv_id"]:
             return "https://arxiv.org/abs/" + quote(self.paper["arxiv_id"])
         return "https://doi.org/" + quote(self.paper["doi"]) if self.paper["doi"] else None
+
+    @property
+    def code_url(self) -> str | None:
+        return web_address(self.paper["code_url"])
 
 
 class Piece(NamedTuple):

@@ -156,6 +156,7 @@ def _print_paper(details: PaperDetails) -> None:
         "authors": paper["authors"],
         "year": details.year_text,
         "venue": details.publication.venue,
+        "code": details.code_url,
     }
     facts |= {"paper": paper["paper_id"], "file": paper["source_path"]}
     for entity in details.entities:

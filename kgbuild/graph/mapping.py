@@ -114,6 +114,7 @@ _PAPER = Rule(
     ("dcterms:identifier", "paper_id", text),
     *_WORK,
     ("kg:sha256", "sha256", text),
+    ("kg:codeUrl", "code_url", text),
     _each("dcterms:creator", _AUTHOR_KEY, "paper_authors WHERE paper_id = :id", _author),
     _each("dcterms:references", "cited_paper_id", "citations WHERE paper_id = :id", _paper),
     _each("dcterms:subject", "entity_id", "entity_uses WHERE paper_id = :id AND salient", _entity),

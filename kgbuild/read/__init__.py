@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from kgbuild.document import Document
 
 # Raise this when a reader's output changes: the next ingest then reads every source again.
-VERSION = 4
+VERSION = 5
 
 
 def read(

@@ -35,6 +35,7 @@ def improved(tei: Document, pdf: Path, *, only_if_alike: bool = False) -> Docume
     if not tei.venue:
         tei.venue, tei.in_journal = built_in.venue, built_in.in_journal
     tei.doi = tei.doi or built_in.doi
+    tei.code_url = built_in.code_url
     return tei
 
 

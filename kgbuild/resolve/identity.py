@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from itertools import islice, pairwise
 
-from kgbuild.document import Document
+from kgbuild.document import Document, web_address
 from kgbuild.read.references import arxiv_year
 from kgbuild.resolve.keys import surnames, title_key, words
 from kgbuild.store.records import Copy, Profile
@@ -44,6 +44,7 @@ def profile_of(document: Document, sha256: str, format: str | None) -> Profile:
         year_inferred=document.year_inferred and not arxiv_id,
         venue=document.venue,
         in_journal=document.in_journal,
+        code_url=web_address(document.code_url),
     )
 
 

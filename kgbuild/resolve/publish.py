@@ -84,6 +84,7 @@ def _paper_row(
         source_path=copies[0].source_path,
         sha256=profiles[0].sha256,
         link_version=link_version,
+        code_url=_first(profile.code_url for profile in profiles),
     )
 
 

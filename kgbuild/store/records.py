@@ -61,6 +61,7 @@ class Profile(Struct, frozen=True):
     year_inferred: bool = False
     venue: str | None = None
     in_journal: bool = False
+    code_url: str | None = None
 
 
 class Copy(Struct, frozen=True):

@@ -20,6 +20,7 @@ class PaperRow(Struct, kw_only=True):
     source_path: str
     sha256: str
     link_version: str
+    code_url: str | None = None
 
 
 class ReferenceRow(Struct, gc=False):

@@ -6,9 +6,9 @@ CREATE TABLE "_sqlite_migrations" (
    "name" TEXT,
    "applied_at" TEXT
 );
-INSERT INTO _sqlite_migrations ("id", "migration_set", "name", "applied_at") VALUES (1, 'kgbuild', 'create_schema', '2027-01-04 18:37:35.200759+00:00');
-INSERT INTO _sqlite_migrations ("id", "migration_set", "name", "applied_at") VALUES (2, 'kgbuild', 'add_legends', '2027-01-04 18:37:35.217675+00:00');
-INSERT INTO _sqlite_migrations ("id", "migration_set", "name", "applied_at") VALUES (3, 'kgbuild', 'add_answers', '2027-01-04 18:37:35.219623+00:00');
+INSERT INTO _sqlite_migrations ("id", "migration_set", "name", "applied_at") VALUES (1, 'kgbuild', 'create_schema', '2027-01-04 18:49:30.040155+00:00');
+INSERT INTO _sqlite_migrations ("id", "migration_set", "name", "applied_at") VALUES (2, 'kgbuild', 'add_legends', '2027-01-04 18:49:30.074264+00:00');
+INSERT INTO _sqlite_migrations ("id", "migration_set", "name", "applied_at") VALUES (3, 'kgbuild', 'add_answers', '2027-01-04 18:49:30.076709+00:00');
 CREATE UNIQUE INDEX "idx__sqlite_migrations_migration_set_name"
     ON "_sqlite_migrations" ("migration_set", "name");
 CREATE TABLE source_rows (
@@ -39,7 +39,7 @@ CREATE TABLE copies (
     extraction BLOB NOT NULL,
     document BLOB NOT NULL
 );
-INSERT INTO copies ("source_path", "paper_id", "sha256", "arxiv_id", "doi", "title_key", "profile", "linked", "extraction", "document") VALUES ('/papers/ash.tex', 'sha:87780433566ba4db', '87780433566ba4db289ed61341fddf78b8c8411294f99ed5a4119c1c0a97272b', NULL, NULL, 'ashnetafictionalclassifier', X'78013DCE414AC430180560C103289EA04798B6699BBA72105C7A85F8B7F963A29D7448D23273025DCA5C41DBEA80AEC5859671E1AE7B113C866BABA0CBC7FB78BCCFADDDD64A08A2F8FD8026099D90308CE23803C2B380A6C8633F24BEE05C2434A33925BE1FA444A46313C118D2DCCF279026411264AD28CD0C5C5380C345E3942BF0796AE531BA7D6FEA1DA9DCA95243E11D1660AD120ACDDD2F62E7B87C022B353A107F2AFF471D544E96C65EDD2C114C7F0B66A16AA678DFD568EC38D95FF352F5DD5C1AB0685743B5D35F0E8FDB8C74BA9A65A3590D171F6F0FC3D7C9FC652DC132075981F6B52D509F3AB977FFB3CB9416680CF24D53A3AEB05F2BCDCECACA8C8F37DFE9F77960', X'7801CD543B6B1541144E2C2DFD05411B9B841B35458A10435048A188852208EBECECB9D921B33BEBCC6C6E6E2382B1134CC4D642EFBE124525585A0C3760611AB1B110ECB434585808169ED9C78D21318D01DD6ACFD9F3FCBEF3ED72BE085231111622D61ED1E0E51254CCB57A700FDF88C7C2F94F4323E922E1316C9DBDF2FAE4F7FEFDEB79245988B1E9646B6CF24CA6221B69D634510B8E86256D9E6129A2409756313B777EE6F2E878EB69005A325A3967288D25A15DEBF485573AB36BD0B9083AAB5C8DA562174B9954459CE94483D239DA1A2733EB54841ED338BF5AC9222249A0CC4B9FCDFB201DA61C17C3409A82856D9012BC955C89585250CB793D604E4964D3EB96B95FAD6C4D9CB431ABD64DAC6DDA661E8414B6A6BF9E7BFCD6DC399648C121BB190B44655D744287FAA4FC1EB917DE7F5BFB59109713DBA8FFA2791B84DCA84252CA30D9141A03C061DE133DDE93A233DCA3820FE3C6D4A69B4201228FA54D82FBEAA19E2B964CE20AEEF59F63601C848EDD01495D2D0610639981B74635B164990686E544772368ACDE027473CADA448EB79290043060308B3A14472BCA8FC8688D53955E1B36BB2035BB557A33489D6E6AB477D2F0006C5AD6854E08BA4C6AD8AF3A9A6CEF15EC217A33E52C5C50AB0F5FCD05641E466639518AB5192D911F2CB17109F006426D43A8C0BBA07A6BFACBAD1F1F8FBFFB5C58F0B00AF4F763B9F044ECEA76CCFBFB89E3EA89D3F6D911C7A9B189894314C78CF27F13476DED85E5AFC571B7B983E6E06BBA1A35D43C376679FA69203CE007E9642AEA7D383A5506F75020BB44B2FD26DF7EB4317A90486A1DFD4124470E5B2415BAFFA74888F20722A9AFE01F896473B7482A8A774492DA7F875A59E73C70CAFB50B77F013926E5F9', X'78016B59919B9A5792999F573C6105885192995A3C6165516A4E224470794E6A7A6A5E4AF101009157131A', X'780155903D4EC3401046634E32A2C78A112942B78A148922296810155AAF07BCCAB26BED8C15A82D0E90861E123B5B7300EEC16D88EDC4826EF4E6E99B9FAA66CD06BF05E54BE46B1030D78AB5B3D2C0CC4822FDA8D107C20ED2A6DAE728336D9F824889BD54BC637CE1AF3B84C2BBC211421F15EF56DA66411EAD86656A90366FA12B1E74F6C949ADD0187AAFBA8866819CBB6CEBDD7AB455CE8C7A1C8452E561CEEBD0888EFE3DAE0F2BB738FAE3D7D3713CBD1AE849EE976AF1D93FF9329E4C061A35B67C4ED17F247B258BF60B3FE7A7F1E02C708E30BB998BDB8B640C8CC440C871EDCBF6B2E817E8B48792');
+INSERT INTO copies ("source_path", "paper_id", "sha256", "arxiv_id", "doi", "title_key", "profile", "linked", "extraction", "document") VALUES ('/papers/ash.tex', 'sha:87780433566ba4db', '87780433566ba4db289ed61341fddf78b8c8411294f99ed5a4119c1c0a97272b', NULL, NULL, 'ashnetafictionalclassifier', X'78013DCE3F4EC330180570240E80E0043942F33F61A24262E40AE64BFC191B5CA7B29DA83D018CA8578034A512CC88A1586560CB8E903806330109C6A7F7D3D3FBDCD95F1A0E419CBC1F65699A8DA2308C93A48088164196234DFC30F219A52CCD8AACCC22DF0FF288E54313C310F2D22F4790A7411A144B56E909D85682C5596B8595B8191B7E8AF6D01B7B27A2B4A25220BD6309C6082650DFFF227289F367305CA105F6A7CA7FD4416D79A5CDCDDD1C41BB15E8996888A0AE6B509B61D2DDD24AB86ECA3518348BBEDE73D7FDD32E893A554F8AC12CFAAB8FB7C7FEEB6CFAB2E660888542A2795D4A54E7961F3CFCEC12A1186A8D74DB36A86A746BA1C84555EBE1F17655561449ADA5FB06C26A7E16', X'7801CD54BF6B1441144EFC13FC0B82363609173545AA1882420A452C1441586767DF6587ECEEAC33B3B95C2382B113BC88AD85DEFE4A14956069315CC0C26BC456B0D3D260612158F86677F6A22406C1806EB5EFEDFBF97DEFDBB5620584643C2A79A23CA2C02B04C82450F2FE5D7C231E8B963E8C4D642B24486078E6F2AB135F07F7AE15B16011C666B3ADA9D9D3B98C4DA4DE50442E3B0A56957E8AA588045559E5C2E2B9F94B93D3AD272128C168ED9CA7341184768DD3E75EE5CCAF42E702A8BC7635964C5C2CA53319074CA50AA42AD0563899DEA43CF298C2F9652F8F8920A1D42F7CB6E4837098745C0C03A14B16B54108F07A85E489A020D70A3B6041496CD26DCBC2AF5736264EDA9875EB26D6346D330F220AC3B9CF671FBDD1B78FA6820790DF4838A2B2C93B91437D527D8FDDF3EFBE6C7C2F891B10D368F0BC791B855CAF4332CA3059970A03C061DE6335DD17BC33DEA73C18C78DA949D7A504441E4BEB14F755637D97AFEAD4E5813778868149183966072475BD1C418C65465E8B6A6AC8D20D0C6BA9EAC6D058FD65E81694B589986EA5110961C4601E77288E56561F91518B539D6E0D935D12CB6E9DDE0C62D3B5457B370D0FC0A4E55DE844A0AAA486FDBAA3CEF75EC11EA2B7B38045CB72FDC1CBC5902CC1C44240A4646D462BE4474B6C5D04BC81489910CAF12EA81ACE7DBAF9EDFDB1B71F4B031E5681C17E2C971E4F5CD54E82C17EE2B872FC947976C571726A66E610C5312FFD9FC461ADBDB0FCB538EE3477D01CBCA5AB5183E5B931ABD3CF42EE41F0873AE9A3407E11C9CEEB62E7E1D6E44122B13AFA8D488E1CB6486A74FF4F9110E98F4462AFE01F8964FB609164E6DF217B9B41103AD57DC85B3F007CD6E727', X'78016B59919B9A5792999F573C6105885192995A3C6165516A4E224470794E6A7A6A5E4AF101009157131A', X'780155903D4EC3401046634E32A2C78A112942B78A148922296810155AAF07BCCAB26BED8C15A82D0E90861E123B5B7300EEC16D88EDC4826EF4E6E99B9FAA66CD06BF05E54BE46B1030D78AB5B3D2C0CC4822FDA8D107C20ED2A6DAE728336D9F824889BD54BC637CE1AF3B84C2BBC211421F15EF56DA66411EAD86656A90366FA12B1E74F6C949ADD0187AAFBA8866819CBB6CEBDD7AB455CE8C7A1C8452E561CEEBD0888EFE3DAE0F2BB738FAE3D7D3713CBD1AE849EE976AF1D93FF9329E4C061A35B67C4ED17F247B258BF60B3FE7A7F1E02C708E30BB998BDB8B640C8CC440C871EDCBF6B2E817E8B48792');
 CREATE INDEX copies_paper ON copies (paper_id);
 CREATE INDEX copies_sha256 ON copies (sha256);
 CREATE INDEX copies_arxiv ON copies (arxiv_id) WHERE arxiv_id IS NOT NULL;
@@ -80,8 +80,8 @@ CREATE TABLE paper_rows (
     source_path TEXT NOT NULL,
     sha256 TEXT NOT NULL,
     link_version TEXT NOT NULL
-);
-INSERT INTO paper_rows ("id", "paper_id", "title", "authors", "year", "arxiv_id", "doi", "version", "source_path", "sha256", "link_version") VALUES (1, 'sha:87780433566ba4db', 'AshNet: A Fictional Classifier', NULL, NULL, NULL, NULL, NULL, '/papers/ash.tex', '87780433566ba4db289ed61341fddf78b8c8411294f99ed5a4119c1c0a97272b', 'outdated');
+, code_url TEXT);
+INSERT INTO paper_rows ("id", "paper_id", "title", "authors", "year", "arxiv_id", "doi", "version", "source_path", "sha256", "link_version", "code_url") VALUES (1, 'sha:87780433566ba4db', 'AshNet: A Fictional Classifier', NULL, NULL, NULL, NULL, NULL, '/papers/ash.tex', '87780433566ba4db289ed61341fddf78b8c8411294f99ed5a4119c1c0a97272b', 'outdated', NULL);
 CREATE INDEX paper_rows_version ON paper_rows (link_version);
 CREATE TABLE paper_aliases (alias TEXT PRIMARY KEY, paper_id TEXT NOT NULL) WITHOUT ROWID;
 INSERT INTO paper_aliases ("alias", "paper_id") VALUES ('sha:87780433566ba4db', 'sha:87780433566ba4db');
@@ -268,7 +268,7 @@ CREATE TABLE result_rows (
     entry_id TEXT          -- the result_id of the leaderboard row that this is a source of
 , read_confidence REAL NOT NULL DEFAULT 0, doubtful INTEGER NOT NULL DEFAULT 0, task_source TEXT, dataset_source TEXT, subset_source TEXT, split_source TEXT, metric_source TEXT, method_source TEXT);
 INSERT INTO result_rows ("result_id", "paper_id", "task", "dataset", "subset", "stated_split", "metric", "method", "setting", "params", "value", "spread", "printed", "task_text", "dataset_text", "metric_text", "method_text", "role", "ablation", "headline", "confidence", "linked", "read_doubtful", "task_id", "dataset_id", "metric_id", "method_id", "table_id", "row", "col", "part", "page", "box", "section", "sentence", "bold", "cited_key", "higher_is_better", "corrected", "confirmed", "family", "split", "board_id", "scaled", "origin_result_id", "entry_id", "read_confidence", "doubtful", "task_source", "dataset_source", "subset_source", "split_source", "metric_source", "method_source") VALUES ('926e46245520d191', 'sha:87780433566ba4db', NULL, 'CIFAR-10', NULL, 'test', 'Accuracy', 'YewNet', NULL, NULL, 90.94, NULL, '90.94', NULL, 'CIFAR-10', 'Accuracy', 'YewNet', 'quoted', 0, 0, 0.946, 1, 0, NULL, 'dataset:cifar10', 'metric:accuracy', 'method:yewnet', 't1', 1, 1, 0, NULL, NULL, NULL, NULL, 0, NULL, 1, 0, 0, 'a2e04e218c0a160b', 'test', '2dc58757cf6b26e6', 90.94, NULL, '926e46245520d191', 0.946, 0, NULL, 'caption', NULL, 'caption', 'heading', 'heading');
-INSERT INTO result_rows ("result_id", "paper_id", "task", "dataset", "subset", "stated_split", "metric", "method", "setting", "params", "value", "spread", "printed", "task_text", "dataset_text", "metric_text", "method_text", "role", "ablation", "headline", "confidence", "linked", "read_doubtful", "task_id", "dataset_id", "metric_id", "method_id", "table_id", "row", "col", "part", "page", "box", "section", "sentence", "bold", "cited_key", "higher_is_better", "corrected", "confirmed", "family", "split", "board_id", "scaled", "origin_result_id", "entry_id", "read_confidence", "doubtful", "task_source", "dataset_source", "subset_source", "split_source", "metric_source", "method_source") VALUES ('926f054bada1700d', 'sha:87780433566ba4db', NULL, 'CIFAR-10', NULL, 'test', 'Accuracy', 'AshNet', NULL, NULL, 92.55, NULL, '92.55', NULL, 'CIFAR-10', 'Accuracy', 'AshNet', 'own', 0, 1, 0.945, 1, 0, NULL, 'dataset:cifar10', 'metric:accuracy', 'method:ashnet', 't1', 2, 1, 0, NULL, NULL, NULL, NULL, 0, NULL, 1, 0, 0, 'a2e04e218c0a160b', 'test', '2dc58757cf6b26e6', 92.55, NULL, '926f054bada1700d', 0.945, 0, NULL, 'caption', NULL, 'caption', 'heading', 'heading');
+INSERT INTO result_rows ("result_id", "paper_id", "task", "dataset", "subset", "stated_split", "metric", "method", "setting", "params", "value", "spread", "printed", "task_text", "dataset_text", "metric_text", "method_text", "role", "ablation", "headline", "confidence", "linked", "read_doubtful", "task_id", "dataset_id", "metric_id", "method_id", "table_id", "row", "col", "part", "page", "box", "section", "sentence", "bold", "cited_key", "higher_is_better", "corrected", "confirmed", "family", "split", "board_id", "scaled", "origin_result_id", "entry_id", "read_confidence", "doubtful", "task_source", "dataset_source", "subset_source", "split_source", "metric_source", "method_source") VALUES ('926f054bada1700d', 'sha:87780433566ba4db', NULL, 'CIFAR-10', NULL, 'test', 'Accuracy', 'AshNet', NULL, NULL, 92.55, NULL, '92.55', NULL, 'CIFAR-10', 'Accuracy', 'AshNet', 'own', 0, 1, 0.946, 1, 0, NULL, 'dataset:cifar10', 'metric:accuracy', 'method:ashnet', 't1', 2, 1, 0, NULL, NULL, NULL, NULL, 0, NULL, 1, 0, 0, 'a2e04e218c0a160b', 'test', '2dc58757cf6b26e6', 92.55, NULL, '926f054bada1700d', 0.946, 0, NULL, 'caption', NULL, 'caption', 'heading', 'heading');
 CREATE INDEX result_rows_paper ON result_rows (paper_id, cited_key);
 CREATE INDEX result_rows_family ON result_rows (family) WHERE family IS NOT NULL;
 CREATE INDEX result_rows_board ON result_rows (board_id, paper_id, method)
@@ -329,14 +329,14 @@ INSERT INTO settings ("name", "value") VALUES ('link_version', 'outdated');
 INSERT INTO settings ("name", "value") VALUES ('model', '');
 CREATE TABLE pending (kind TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (kind, id)) WITHOUT ROWID;
 CREATE TABLE revisions (revision INTEGER PRIMARY KEY, token TEXT NOT NULL);
-INSERT INTO revisions ("revision", "token") VALUES (0, '48a3103b590796a1');
-INSERT INTO revisions ("revision", "token") VALUES (1, '22fed4a3af0a7b88');
-INSERT INTO revisions ("revision", "token") VALUES (2, 'bb7a706a510a5391');
-INSERT INTO revisions ("revision", "token") VALUES (3, '6daca597cb2c8b2f');
-INSERT INTO revisions ("revision", "token") VALUES (4, 'e549f7861d366cc8');
-INSERT INTO revisions ("revision", "token") VALUES (5, 'b6d8a9881fba75b2');
-INSERT INTO revisions ("revision", "token") VALUES (6, 'a504eead36e6c0bd');
-INSERT INTO revisions ("revision", "token") VALUES (7, 'dd22e6a941b0551a');
+INSERT INTO revisions ("revision", "token") VALUES (0, '0f8f968fdf481d88');
+INSERT INTO revisions ("revision", "token") VALUES (1, 'd40bf28612d99090');
+INSERT INTO revisions ("revision", "token") VALUES (2, 'a7d162fee1ab58f2');
+INSERT INTO revisions ("revision", "token") VALUES (3, '24fee60f906f48f2');
+INSERT INTO revisions ("revision", "token") VALUES (4, '92b1692245956bc9');
+INSERT INTO revisions ("revision", "token") VALUES (5, 'a2db6db00bb894d2');
+INSERT INTO revisions ("revision", "token") VALUES (6, '607cbea3598e8bd8');
+INSERT INTO revisions ("revision", "token") VALUES (7, 'd48a1e8e46877036');
 CREATE TABLE changes (
     kind TEXT NOT NULL,    -- paper ('' for imported scores), board, entity, or ito (id '')
     id TEXT NOT NULL,
@@ -352,9 +352,6 @@ INSERT INTO changes ("kind", "id", "revision") VALUES ('entity', 'method:ashnet'
 INSERT INTO changes ("kind", "id", "revision") VALUES ('entity', 'method:yewnet', 7);
 INSERT INTO changes ("kind", "id", "revision") VALUES ('entity', 'metric:accuracy', 7);
 CREATE INDEX changes_revision ON changes (revision);
-CREATE VIEW papers AS
-SELECT paper_id, title, authors, year, arxiv_id, doi, version, source_path, sha256
-FROM paper_rows;
 CREATE VIEW sources AS
 SELECT source_path, paper_id, format, reader, status, error, sha256
 FROM source_rows;
@@ -503,3 +500,6 @@ CREATE TABLE llm_answers (
     answer_tokens INTEGER,
     PRIMARY KEY (table_key, model)
 );
+CREATE VIEW papers AS
+SELECT paper_id, title, authors, year, arxiv_id, doi, version, source_path, sha256, code_url
+FROM paper_rows;

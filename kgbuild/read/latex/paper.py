@@ -6,9 +6,11 @@ from pathlib import Path
 from kgbuild.document import Document, Section, Table
 from kgbuild.errors import ReadError
 from kgbuild.read.cells import holds_scores, is_grid, naming_table
+from kgbuild.read.code import find_code_url
 from kgbuild.read.latex.authors import read_authors
 from kgbuild.read.latex.bibliography import read_references
 from kgbuild.read.latex.expand import Expander
+from kgbuild.read.latex.links import passages
 from kgbuild.read.latex.outline import Outline, Part
 from kgbuild.read.latex.tabular import read_tabular, shorten_oversize
 from kgbuild.read.latex.text import Context, Writer, line
@@ -43,6 +45,7 @@ def _read(expander: Expander) -> Document:
     if not sections and not tables:
         raise NoText("the LaTeX holds no text")
     titles = (line(nodes, context, keep_marks=False) for nodes in outline.titles)
+    title = next(filter(None, titles), None)
     year = re.search(r"\b(?:19|20)\d\d\b", line(outline.date, context))
     notices = expander.notices + [
         f"Table {number} was not read; it is a picture or comes from a data file"
@@ -51,13 +54,14 @@ def _read(expander: Expander) -> Document:
     if "\\includepdf" in tokens:
         notices.append("the pages that it takes in with \\includepdf were not read")
     return Document(
-        title=next(filter(None, titles), None),
+        title=title,
         authors=read_authors(outline.authors),
         year=int(year[0]) if year else None,
         sections=sections,
         tables=tables,
         references=references,
         notices=list(dict.fromkeys(notices))[:10],
+        code_url=find_code_url(passages(tokens), title),
     )
 
 

@@ -11,6 +11,7 @@ from kgbuild.read.pdf.extent import check_one_paper, first_page
 from kgbuild.read.pdf.flow import FlowLine, page_flow, without_margins
 from kgbuild.read.pdf.front import read_front, read_stamp
 from kgbuild.read.pdf.lines import Hyphenation, body_size, build_lines
+from kgbuild.read.pdf.links import read_code_url
 from kgbuild.read.pdf.pages import check_fonts, read_pages, scan_notices
 from kgbuild.read.pdf.sections import Outline
 from kgbuild.read.pdf.tables.assembly import assemble_tables
@@ -47,6 +48,7 @@ def read_pdf(path: Path) -> Document:
         read_stamp(document, cover)
     document.sections, document.notices = outline.sections, notices
     document.references = read_references(outline.reference_lines, hyphenation)
+    document.code_url = read_code_url(pages, printed, outline, document.title)
     if saved := re.match(r"(?:D:)?([0-9]{4})", metadata.get("CreationDate", "")):
         date_by_file(document, int(saved[1]))
     document.tables = assemble_tables(

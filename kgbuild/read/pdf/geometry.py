@@ -81,6 +81,7 @@ class Page(Struct):
     words: list[Word]
     rules: list[Rect]  # thin horizontal and vertical strokes
     pictures: list[Rect]  # images, included drawings and curves
+    links: list[tuple[Rect, str]] = []  # annotations that lead to the web
 
     @property
     def area(self) -> float:

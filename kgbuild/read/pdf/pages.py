@@ -1,5 +1,6 @@
 """Open a PDF and take out its pages, or say why it cannot be read."""
 
+import ctypes
 import re
 import threading
 from contextlib import closing
@@ -8,10 +9,11 @@ from pathlib import Path
 
 import pypdfium2
 
+from kgbuild.document import web_address
 from kgbuild.errors import ReadError
 from kgbuild.read.decoding import read_paper
 from kgbuild.read.pdf.drawings import read_drawings
-from kgbuild.read.pdf.geometry import Page
+from kgbuild.read.pdf.geometry import Page, Rect
 from kgbuild.read.pdf.legibility import is_garbled
 from kgbuild.read.pdf.words import read_words
 
@@ -21,6 +23,7 @@ MAX_PAGE_CHARACTERS = 100_000
 
 # A scan often has a stamp or a download notice as text, but never this much a page.
 _MIN_CHARACTERS_A_PAGE = 100
+_MOST_LINKS_A_PAGE = 500
 _TABLE_LABEL = re.compile(r"T ?(?:ab|AB)")
 _PDFIUM = threading.Lock()  # PDFium is not thread-safe
 _WRONG_FONTS = "the PDF's fonts do not say which letters they draw; run OCR (ocrmypdf --force-ocr)"
@@ -74,7 +77,26 @@ def _read_page(pdf: pypdfium2.PdfDocument, index: int) -> Page:
         rules, pictures, own_text = read_drawings(page, left, top, thorough=may_have_table)
         words = read_words(text, left, top, own_text)
         rotation = page.get_rotation()
-    return Page(index + 1, right - left, top - bottom, rotation, words, rules, pictures)
+        links = _read_links(pdf, page, left, top)
+    return Page(index + 1, right - left, top - bottom, rotation, words, rules, pictures, links)
+
+
+def _read_links(
+    pdf: pypdfium2.PdfDocument, page: pypdfium2.PdfPage, left: float, top: float
+) -> list[tuple[Rect, str]]:
+    raw, links = pypdfium2.raw, []
+    position, link, area = ctypes.c_int(), raw.FPDF_LINK(), raw.FS_RECTF()
+    buffer = ctypes.create_string_buffer(1000)
+    for _ in range(_MOST_LINKS_A_PAGE):
+        if not raw.FPDFLink_Enumerate(page, position, link):
+            break
+        action = raw.FPDFLink_GetAction(link)
+        size = raw.FPDFAction_GetURIPath(pdf, action, buffer, len(buffer)) if action else 0
+        url = web_address(buffer.value.decode("latin-1")) if 0 < size <= len(buffer) else None
+        if url and raw.FPDFLink_GetAnnotRect(link, area):
+            xs, ys = (area.left - left, area.right - left), (top - area.top, top - area.bottom)
+            links.append((Rect(min(xs), min(ys), max(xs), max(ys)), url))
+    return links
 
 
 def _unwrap(page: Page) -> None:

@@ -1,4 +1,4 @@
--- A language model's answers, and whose reading each table is.
+-- A language model's answers, whose reading each table is, and the link to a paper's code.
 
 CREATE TABLE llm_answers (
     table_key TEXT NOT NULL, -- a digest of the paper's title, the caption and the cells
@@ -12,3 +12,10 @@ CREATE TABLE llm_answers (
 );
 
 ALTER TABLE paper_tables ADD COLUMN llm_model TEXT; -- NULL if the table model's legend stands
+
+ALTER TABLE paper_rows ADD COLUMN code_url TEXT; -- http or https
+
+DROP VIEW papers;
+CREATE VIEW papers AS
+SELECT paper_id, title, authors, year, arxiv_id, doi, version, source_path, sha256, code_url
+FROM paper_rows;
