@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 __all__ = ["VERSION", "link_entities", "link_results"]
 
 # Raise it when the code, the catalog, the usual names or the rankers change what is linked.
-VERSION = 10
+VERSION = 11
 
 _MODULES = {"link_entities": "entities", "link_results": "results"}
 

@@ -13,8 +13,7 @@ from kgbuild.result import Reading, Result
 # Each is the least chance.
 _SOUND = 0.88  # that the result is true, the paper's own and no ablation
 _LISTED = 0.09  # that PwC would list a linked board's likeliest cell
-_SURELY_LISTED = 0.3  # that PwC lists this very tuple; such a cell need only be likely
-_LIKELY = 0.6  # that the result is true
+_SURELY_LISTED = 0.3  # that PwC lists this very tuple; such a cell need only be ranked
 _MAIN = 0.5  # that this cell is the paper's main one, whether PwC would list it or not
 _FURTHER = 0.33  # that PwC would list another cell too, such as another size of the model
 
@@ -25,12 +24,13 @@ def headlines(ranking: Ranking, results: Sequence[Result]) -> set[int]:
     tested = {_wording(reading) for reading in own if reading.split == "test"}
 
     def is_sound(cell: Candidate) -> bool:
-        result, reading = results[cell.place], cell.reading
-        chance = reading.confidence * reading.own_chance * (1 - reading.ablation_chance)
-        return bool(chance >= _SOUND and result.dataset and result.metric)
+        reading = cell.reading
+        return reading.confidence * reading.own_chance * (1 - reading.ablation_chance) >= _SOUND
 
     def may_lead(cell: Candidate) -> bool:
-        reading = cell.reading
+        result, reading = results[cell.place], cell.reading
+        if result.doubtful or not (result.dataset and result.metric):
+            return False
         # Its test score may be on another leaderboard, or on none.
         trial = reading.split == "dev" and _wording(reading) in tested and not _has_dev_board(cell)
         return reading.role == "own" and not (
@@ -41,8 +41,7 @@ def headlines(ranking: Ranking, results: Sequence[Result]) -> set[int]:
         listing
         for listing in ranking.listings
         if may_lead(listing.cell) and results[listing.cell.place].links
-        if is_sound(listing.cell)
-        or (listing.chance >= _SURELY_LISTED and listing.cell.reading.confidence >= _LIKELY)
+        if is_sound(listing.cell) or listing.chance >= _SURELY_LISTED
     ]
     listed = _listed(linked)
     unlinked = [

@@ -125,8 +125,8 @@ class Corrected:
                 named = _changed(blank, seen | changes, self._naming)
                 ids[place].append(self._add(identify([named], self._source)[0]))
             for result_id in ids[place]:
-                item = self._current.get(result_id)
-                if correction.action == "confirm" and not (seen or (item and item.confirmed)):
+                shown = self._current.get(result_id)
+                if correction.action == "confirm" and not (seen or (shown and shown.confirmed)):
                     continue  # it was no result when the user looked
                 read = self.as_read[result_id].result
                 now = names_of(read)
