@@ -7,7 +7,7 @@ from typing import Final
 import numpy as np
 
 from kgbuild.extract.tables.choices import Choices
-from kgbuild.extract.tables.geometry import Floats, floats
+from kgbuild.extract.tables.geometry import Floats, floats, group_mean
 from kgbuild.extract.tables.inputs import Prepared
 from kgbuild.extract.tables.mentions import Ints, hashed
 from kgbuild.extract.tables.namesakes import naming
@@ -53,8 +53,8 @@ def evidence(
     columns |= _of_facts(prepared, facts) | _familiarity(prepared, facts, pairings)
     for name in ("doubt", "board doubt", "score", "unread words", "board twins", "label chance"):
         for scope, groups in (("row", rows), ("column", cols), ("table", tables)):
-            columns[f"{scope} {name}"] = _mean(columns[name], groups)
-    columns["paper doubt"] = _mean(columns["doubt"], 0 * tables)
+            columns[f"{scope} {name}"] = group_mean(columns[name], groups)
+    columns["paper doubt"] = group_mean(columns["doubt"], 0 * tables)
     columns["table size"] = np.bincount(tables)[tables]
     columns["table place"], columns["part"] = tables, inputs.score_places[:, 1]
     columns["parts"], columns["headings"] = inputs.score_places[:, 2], inputs.heading_counts
@@ -111,10 +111,6 @@ def _familiarity(
         "usual subset": part / (on + 1),
         "usual size": sized / (measured + 1),
     }
-
-
-def _mean(values: Floats, groups: Ints) -> Floats:
-    return np.bincount(groups, values)[groups] / np.bincount(groups)[groups]
 
 
 def _distinct(values: Ints, groups: Ints) -> Ints:

@@ -20,6 +20,11 @@ def floats(*columns: Any) -> Floats:
     return np.column_stack(columns).astype(np.float32)
 
 
+def group_mean(values: Floats, groups: NDArray[Any]) -> Floats:
+    """For each value, the mean of its group."""
+    return np.bincount(groups, values)[groups] / np.bincount(groups)[groups]
+
+
 class Geometry:
     """A table's lines are its rows, then its columns."""
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from kgbuild.document import Cell
 from kgbuild.extract.tables.choices import Choices
-from kgbuild.extract.tables.geometry import Floats
+from kgbuild.extract.tables.geometry import Floats, group_mean
 from kgbuild.extract.tables.inputs import Prepared
 from kgbuild.extract.tables.namesakes import about, conditions, direct_headings, tell_apart
 from kgbuild.extract.tables.network import FLAGS, NAME_KINDS, POINTERS, SPECIAL
@@ -62,8 +62,7 @@ def standing_by_name(prepared: Prepared, choices: Choices) -> Floats:
     flags, named = choices.flags.copy(), (names >= 0).any(axis=1)
     for flag, share in (("own", 0.8), ("ablation", 0.4)):
         column = flags[:, FLAGS.index(flag)]
-        usual = (np.bincount(methods, column) / np.bincount(methods))[methods]
-        column += share * named * (usual - column)
+        column += share * named * (group_mean(column, methods) - column)
     return flags
 
 
