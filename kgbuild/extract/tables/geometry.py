@@ -22,7 +22,7 @@ def floats(*columns: Any) -> Floats:
 
 def group_mean(values: Floats, groups: NDArray[Any]) -> Floats:
     """For each value, the mean of its group."""
-    return np.bincount(groups, values)[groups] / np.bincount(groups)[groups]
+    return np.asarray(np.bincount(groups, values)[groups] / np.bincount(groups)[groups])
 
 
 class Geometry:
